@@ -1,0 +1,26 @@
+"""Names the matplotlib or ggplot2 calls that draw a plot, or a sketch of one."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from plot2api_jax.errors import Plot2ApiError
+
+if TYPE_CHECKING:
+    from plot2api_jax.recommend.recommender import Recommender
+
+__version__ = "0.1.0"
+__all__ = ["Plot2ApiError", "Recommender"]
+
+# An install maps `configs` and `tfds_builders` into this package; in a checkout they lie beside it.
+_checkout = Path(__file__).resolve().parent.parent
+if (_checkout / "tfds_builders").is_dir():
+    __path__.append(str(_checkout))
+
+
+def __getattr__(name: str) -> Any:
+    """Imports JAX only for those who ask for the model."""
+    if name == "Recommender":
+        from plot2api_jax.recommend.recommender import Recommender
+
+        return Recommender
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
