@@ -1,0 +1,118 @@
+"""Round recipes: pies and polar plots."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from plot2api_jax.sources.sketches import marks
+from plot2api_jax.sources.sketches.geometry import around, closed
+from plot2api_jax.sources.sketches.panel import Panel
+
+
+def pie(panel: Panel) -> None:
+    dice, hand, writer = panel.dice, panel.hand, panel.writer
+    centre, radius = _disc(panel)
+    count = dice.pick([2, 3, 3, 4, 4, 5, 5, 6, 8])
+    shares = dice.dirichlet(np.full(count, 2.5)) * 0.8 + 0.2 / count
+    angles = dice.pick([np.pi / 2, dice.uniform(0, 6.3)]) + 2 * np.pi * np.r_[0, shares.cumsum()]
+    hole = radius * dice.uniform(0.35, 0.6) if dice.chance(0.1) else 0
+    hub = centre + dice.normal(0, 3 * panel.style.sloppiness, 2) * (not hole)
+    hand.ring(centre, radius)
+    if hole:
+        hand.ring(centre, hole)
+    textures = panel.textures(count, empty=0.6 if panel.style.colourful else 1.1)
+    captions = dice.weighted({"inside": 4, "outside": 2, "leaders": 1.5, "none": 2.5})
+    texts = writer.names(count) if dice.chance(0.5) else [f"{share:.0%}" for share in shares]
+    for series, (start, end) in enumerate(pairwise(angles)):
+        arc, middle = np.linspace(start, end, 16), (start + end) / 2
+        wedge = np.vstack([around(centre, radius, arc), around(hub, hole, arc[::-1])])
+        hand.fill(wedge, textures[series], panel.colour(series))
+        hand.line(wedge[-1], wedge[0])
+        if captions == "inside":
+            writer.write(texts[series], around(centre, 0.62 * radius + 0.3 * hole, middle), room=0.55 * radius)
+        elif captions != "none":
+            reach = radius * (1.28 if captions == "leaders" else 1.1)
+            writer.write(texts[series], around(centre, reach + 5, middle), align=(1 - np.cos(middle)) / 2)
+            if captions == "leaders" and panel.style.wordy:
+                hand.line(around(centre, 0.85 * radius, middle), around(centre, reach - 5, middle), weight=0.8)
+    if set(textures) != {"empty"}:
+        panel.legend(count, textures=textures)
+    panel.marks.add(marks.PIE)
+
+
+def polar(panel: Panel) -> None:
+    dice, hand = panel.dice, panel.hand
+    centre, radius = _disc(panel)
+    content = dice.weighted({"curve": 5, "radar": 2.5, "points": 1.3, "wedges": 1, "nothing": 0.7})
+    spokes = dice.count(5, 8) if content == "radar" else dice.pick([4, 4, 8, 8, 12])
+    angles = np.pi / 2 + np.arange(spokes) * 2 * np.pi / spokes
+    _polar_grid(panel, centre, radius, angles, content)
+    colour = panel.colour(0)
+    if content == "curve":
+        hand.curve(around(centre, *_polar_curve(panel, radius)), colour, 1.35)
+        panel.marks.add(marks.LINE)
+    elif content == "radar":
+        for series in range(dice.count(1, 2)):
+            outline = around(centre, radius * dice.uniform(0.35, 0.95, spokes), angles)
+            hand.corners(closed(outline), panel.colour(series), 1.35)
+        panel.marks.add(marks.LINE)
+    elif content == "points":
+        many, shape = dice.count(6, 25), dice.pick(["dot", "dot", "cross"])
+        for point in around(centre, radius * dice.uniform(0.2, 0.95, many), dice.uniform(0, 6.3, many)):
+            hand.marker(point, shape, 3.3, colour)
+        panel.marks.add(marks.POINTS)
+    elif content == "wedges":
+        texture = panel.textures(1, empty=0)[0]
+        for start, end in pairwise(np.linspace(0, 2 * np.pi, dice.count(7, 12))):
+            wedge = np.vstack([centre, around(centre, radius * dice.uniform(0.3, 0.95), np.linspace(start, end, 5))])
+            hand.fill(wedge, texture, colour)
+            hand.curve(closed(wedge), colour)
+        panel.marks.add(marks.BARS)
+    panel.marks.add(marks.POLAR_GRID)
+
+
+def _disc(panel: Panel) -> tuple[np.ndarray, float]:
+    """The largest comfortable circle; the panel narrows to it, so that titles and legends stay close."""
+    diameter = min(0.85 * panel.width, 1.1 * panel.height)
+    panel.left, panel.top = panel.at(0.5, 0.5) - diameter * 0.55
+    panel.width = panel.height = diameter * 1.1
+    return panel.at(0.5, 0.5), diameter / 2
+
+
+def _polar_grid(panel: Panel, centre: np.ndarray, radius: float, angles: np.ndarray, content: str) -> None:
+    dice, hand = panel.dice, panel.hand
+    rings = dice.count(1 if content == "curve" else 2, 4)
+    colour, weight = dice.pick([None, None, (130, 130, 135)]), dice.uniform(0.6, 1)
+    webbed, dashed = content == "radar" and dice.chance(0.5), dice.chance(0.15)
+    for ring in np.arange(1, rings + 1) * radius / rings:
+        if webbed:
+            hand.corners(closed(around(centre, ring, angles)), colour, weight)
+        elif dashed:
+            hand.dashes(around(centre, ring, np.linspace(0, 2 * np.pi, 40)), colour, weight)
+        else:
+            hand.ring(centre, ring, colour, weight)
+    reach, labelled = radius * dice.pick([1, 1.08, 1.2]), dice.chance(0.6)
+    arrowed = len(angles) == 4 and reach > radius and dice.chance(0.5)
+    for angle in angles:
+        tip = around(centre, reach, angle)
+        hand.line(centre, tip, colour, weight)
+        if arrowed:
+            hand.arrowhead(centre, tip, colour)
+        if labelled:
+            text = panel.writer.phrase() if content == "radar" else str(round(np.degrees(angle)) % 360)
+            panel.writer.write(text, around(centre, reach + 11, angle), align=(1 - np.cos(angle)) / 2, scale=0.75)
+
+
+def _polar_curve(panel: Panel, radius: float) -> tuple[np.ndarray, np.ndarray]:
+    dice = panel.dice
+    angles = np.linspace(0, 2 * np.pi, 120)
+    kind = dice.weighted({"petals": 3, "heart": 3, "spiral": 1.5, "lobes": 2, "blob": 1.5})
+    if kind == "spiral":
+        return angles / 6.6 * radius, angles * dice.uniform(1.3, 3)
+    distances = {
+        "petals": np.abs(np.cos(angles * dice.pick([1, 1.5, 2, 2.5]))),
+        "heart": (dice.uniform(0.5, 1.3) + np.cos(angles)),
+        "lobes": np.abs(np.sinc((angles - np.pi) * dice.uniform(0.8, 1.4))) ** 0.7,
+        "blob": 3 + np.sin(2 * angles + dice.uniform(0, 6)) + 0.6 * np.sin(3 * angles),
+    }[kind]
+    return distances / distances.max() * radius * 0.93, angles + dice.count(0, 3) * np.pi / 2

@@ -1,0 +1,169 @@
+"""Recipes made of lines: curves, steps and the areas under them."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from plot2api_jax.sources.sketches import marks
+from plot2api_jax.sources.sketches.dice import Dice
+from plot2api_jax.sources.sketches.geometry import rounded
+from plot2api_jax.sources.sketches.panel import Panel
+
+_TRENDS = {"walk": 6, "peaks": 2.5, "straight": 1.6, "growth": 1.3, "saturation": 1.3, "sigmoid": 0.8, "wave": 1.5}
+
+
+def trend(dice: Dice, kind: str, samples: int) -> np.ndarray:
+    """Values that span 0 to 1, shaped like something that people plot."""
+    x = np.linspace(0, 1, samples)
+    if kind == "walk":
+        y = dice.normal(dice.pick([0, 0.5, 0.9]), 1, samples).cumsum() + dice.normal(0, 0.6, samples)
+    elif kind == "peaks":
+        y = dice.drift(samples, dice.uniform(2, 6)) + x * dice.uniform(0, 3)
+    elif kind == "growth":
+        y = (x - dice.pick([0, 0, 0.5])) ** 2 * np.exp(x * dice.uniform(0, 2))
+    elif kind == "saturation":
+        y = -np.exp(-x * dice.uniform(2, 7))
+    elif kind == "sigmoid":
+        y = np.tanh((x - dice.uniform(0.35, 0.65)) * dice.uniform(4, 10))
+    elif kind == "wave":
+        y = np.sin(x * dice.uniform(6, 24) + dice.pick([0, 1.57])) * np.exp(-x * dice.pick([0, 0, 2.5]))
+    else:
+        y = x
+    y = (y - y.min()) / (np.ptp(y) + 1e-9)
+    return 1 - y if dice.chance(0.3) else y
+
+
+def lines(panel: Panel) -> None:
+    dice, hand = panel.dice, panel.hand
+    kind = dice.weighted(_TRENDS)
+    crossed = dice.chance(0.6 if kind == "wave" else 0.06)
+    panel.axes(origin=(dice.pick([0, 0, 0.45]), 0.5) if crossed else (0, 0))
+    count = dice.weighted({1: 45, 2: 27, 3: 19, 4: 7, 5: 2})
+    marked = kind != "wave" and dice.chance(0.22)
+    angular = marked or (kind == "walk" and dice.chance(0.65))
+    samples = dice.count(4, 10) if marked else dice.pick([5, 6, 8, 10, 13, 18, 32]) if kind == "walk" else 48
+    x = np.linspace(dice.pick([0.01, dice.uniform(0.03, 0.12)]), dice.uniform(0.85, 1), samples)
+    shape, named = dice.pick(["dot", "dot", "dot", "ring", "cross", "speck"]), dice.chance(0.2)
+    weight, layered = dice.pick([1, 1, 1.2, 1.6]), dice.chance(0.5)
+    for series in range(count):
+        span = dice.uniform(0.55, 0.82) if count == 1 else dice.uniform(0.25, 0.5 if layered else 0.8)
+        floor = 0.05 + (0.88 - span) * (series / (count - 1) if layered and count > 1 else dice.random())
+        y = floor + span * trend(dice, kind, samples)
+        points = panel.at(x + (dice.normal(0, 0.12 / samples, samples) if angular else 0), y)
+        colour = panel.colour(series)
+        if series and dice.chance(0.08 if panel.style.colourful else 0.35):
+            hand.dashes(points, colour)
+        elif angular:
+            hand.corners(points, colour, weight)
+        else:
+            hand.curve(rounded(points, 2), colour, weight)
+        if marked:
+            for point in points:
+                hand.marker(point, shape, 3.3, colour)
+        if named:
+            panel.writer.write(panel.writer.phrase(), points[-1] + (9, -3), align=0, scale=0.8, colour=colour)
+    if not named:
+        panel.legend(count)
+    panel.marks |= {marks.LINE, marks.MARKERS} if marked else {marks.LINE}
+    reference_line(panel, 0.16)
+
+
+def bells(panel: Panel) -> None:
+    dice = panel.dice
+    panel.axes(omit_y=0.25, origin=(dice.pick([0, 0, 0, 0, 0.5]), 0))
+    count = dice.pick([1, 1, 2, 2, 3])
+    for series in range(count):
+        centre, spread = (series + dice.uniform(0.7, 1.3)) / (count + 1), dice.uniform(0.08, 0.22)
+        x = np.linspace(max(0.01, centre - 2.6 * spread), min(1, centre + 3.5 * spread), 40)
+        widths = np.where(x > centre, spread * dice.pick([1, 1, 1.6]), spread)
+        y = 0.02 + dice.uniform(0.5, 0.92) * np.exp(-(((x - centre) / widths) ** 2))
+        panel.hand.curve(panel.at(x, y), panel.colour(series))
+    panel.legend(count)
+    panel.marks.add(marks.DENSITY)
+    reference_line(panel, 0.25)
+
+
+def steps(panel: Panel) -> None:
+    dice, hand = panel.dice, panel.hand
+    kind = dice.weighted({"staircase": 6, "levels": 3, "pulses": 1.5})
+    panel.axes(origin=dice.pick([(0, 0)] * 5 + [(0.3, 0), (0, 0.4)]))
+    joint = dice.weighted({"solid": 6, "none": 2.5, "dashed": 1})
+    dotted, falling = joint != "solid" and dice.chance(0.6), dice.chance(0.3)
+    count = dice.pick([1, 1, 1, 2]) if joint == "solid" else 1
+    for series in range(count):
+        treads, colour = dice.count(3 if kind == "staircase" else 5, 9), panel.colour(series)
+        edges = np.concatenate([[0], dice.uniform(0.6, 1.5, treads).cumsum()])
+        edges = 0.01 + 0.95 * edges / edges[-1]
+        if kind == "staircase":
+            levels = dice.uniform(0.5, 1.5, treads).cumsum()[:: -1 if falling else 1]
+            levels = levels / levels.max() * (0.9 - 0.25 * series)
+        elif kind == "levels":
+            levels = 0.1 + 0.8 * trend(dice, "walk", treads)
+        else:
+            levels = 0.12 + 0.45 * series + np.arange(treads) % 2 * dice.uniform(0.5, 0.75) / count
+        path = panel.at(np.repeat(edges, 2)[1:-1], np.repeat(levels, 2))
+        if joint == "solid":
+            hand.corners(path, colour, 1.15)
+            continue
+        for side, (start, end) in enumerate(pairwise(path)):
+            if side % 2 == 0:
+                hand.line(start, end, colour, 1.2)
+                if dotted:
+                    hand.marker(start, "dot", 3, colour)
+                    hand.marker(end, "ring", 3, colour)
+            elif joint == "dashed":
+                hand.dashes([start, end], colour, 0.7)
+    panel.legend(count)
+    panel.marks.add(marks.STEPS)
+
+
+def stacked_areas(panel: Panel) -> None:
+    dice, hand = panel.dice, panel.hand
+    panel.axes()
+    count, samples = dice.count(2, 5), dice.count(4, 10)
+    growth = np.linspace(dice.pick([0.25, 0.5, 1, 1.4]), 1, samples)
+    tops = np.cumsum([dice.uniform(0.4, 1) + 0.8 * trend(dice, "walk", samples) for _ in range(count)], axis=0) * growth
+    tops *= 0.95 / (tops[-1] if count > 2 and dice.chance(0.2) else tops.max())
+    x, passes = np.linspace(0.005, 0.97, samples), dice.pick([0, 2])
+    textures, inked = panel.textures(count, empty=0), dice.chance(0.4)
+    below = panel.at(x, 0)
+    for series, top in enumerate(tops):
+        edge = rounded(panel.at(x, top), passes)
+        hand.fill(np.vstack([edge, below[::-1]]), textures[series], panel.colour(series))
+        hand.curve(edge, None if inked else panel.colour(series))
+        below = edge
+    if dice.chance(0.5):
+        hand.line(below[-1], panel.at(x[-1], 0))
+    panel.legend(count, textures=textures)
+    panel.marks.add(marks.STACKED_AREAS)
+
+
+def shaded_curve(panel: Panel) -> None:
+    dice, hand = panel.dice, panel.hand
+    panel.axes()
+    x, colour = np.linspace(0.02, 0.95, 24), panel.colour(0)
+    y = 0.25 + 0.5 * trend(dice, dice.pick(["peaks", "peaks", "straight", "saturation"]), len(x))
+    texture = panel.textures(1, empty=0)[0]
+    middle = panel.at(x, y)
+    hand.curve(middle, colour, 1.3)
+    if dice.chance(0.4):
+        hand.fill(np.vstack([middle, panel.at(x[[-1, 0]], 0)]), texture, colour)
+        panel.marks.add(marks.AREA)
+        return
+    margin = np.linspace(dice.uniform(0.04, 0.12), dice.uniform(0.1, 0.2), len(x))
+    upper, lower = panel.at(x, y + margin), panel.at(x, y - margin)
+    hand.fill(np.vstack([upper, lower[::-1]]), texture, colour)
+    outline = dice.pick([hand.curve, hand.dashes])
+    for edge in (upper, lower):
+        outline(edge, colour, 0.7)
+    panel.marks |= {marks.BAND, marks.LINE}
+
+
+def reference_line(panel: Panel, probability: float) -> None:
+    """Sometimes add a dashed threshold."""
+    dice = panel.dice
+    if dice.chance(probability):
+        place, upright = dice.uniform(0.3, 0.8), dice.chance(0.55)
+        ends = panel.at(place, [0, 0.97]) if upright else panel.at([0, 1], place)
+        panel.hand.dashes(ends, dice.pick([None, panel.colour(3)]), 0.8)
+        panel.marks.add(marks.VERTICAL_REFERENCE if upright else marks.HORIZONTAL_REFERENCE)

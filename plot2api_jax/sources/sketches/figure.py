@@ -1,0 +1,80 @@
+"""Chooses what a sketch shows, lays out its panels and labels the result."""
+
+from collections.abc import Callable
+
+from plot2api_jax.sources.drawing import Drawing
+from plot2api_jax.sources.sketches import bars, circles, curves, fields, marks, points, summaries
+from plot2api_jax.sources.sketches.dice import Dice
+from plot2api_jax.sources.sketches.hand import Hand
+from plot2api_jax.sources.sketches.ink import render
+from plot2api_jax.sources.sketches.lettering import Writer
+from plot2api_jax.sources.sketches.notes import annotate
+from plot2api_jax.sources.sketches.panel import Panel
+from plot2api_jax.sources.sketches.paper import capture
+from plot2api_jax.sources.sketches.style import choose_style
+
+Recipe = Callable[[Panel], None]
+
+RECIPES: dict[Recipe, float] = {
+    curves.lines: 13,
+    curves.bells: 2.5,
+    curves.steps: 4,
+    curves.stacked_areas: 3.5,
+    curves.shaded_curve: 2.2,
+    bars.upright_bars: 13,
+    bars.horizontal_bars: 6.5,
+    bars.histogram: 7.5,
+    bars.spans: 3,
+    points.cloud: 11,
+    points.strips: 1,
+    points.stems: 6,
+    points.events: 0.6,
+    summaries.boxes: 6,
+    summaries.violins: 1.6,
+    summaries.error_bars: 3.5,
+    circles.pie: 5.5,
+    circles.polar: 4,
+    fields.contours: 1.4,
+    fields.cells: 1.6,
+    fields.arrows: 1.1,
+    fields.mesh: 0.6,
+    fields.hexagons: 0.5,
+}
+
+
+def draw(seed: int, index: int, language: str) -> Drawing:
+    """Simulated sketch number `index` of the series `seed`. The language changes the labels, never the picture."""
+    if language not in marks.Mark._fields:
+        raise ValueError(f"cannot label a sketch for {language!r}; choose from {', '.join(marks.Mark._fields)}")
+    # With a stream for each stage, a change to one recipe leaves every picture that does not use it as it was.
+    plan, person, contents, camera = (Dice(seed, index, stage) for stage in range(4))
+    recipes = _choose_recipes(plan)
+    hand = Hand(contents, choose_style(person))
+    writer = Writer(hand)
+    drawn = {marks.FACETS} if len(recipes) > len(set(recipes)) else set()
+    for recipe, place in zip(recipes, _lay_out(plan, len(recipes)), strict=True):
+        panel = Panel(hand, writer, *place)
+        recipe(panel)
+        annotate(panel, sides_free=len(recipes) == 1)
+        drawn |= panel.marks
+    photographed = not hand.style.digital and camera.chance(0.68)
+    image = capture(render(hand, camera, photographed), hand.style, camera, photographed)
+    return Drawing(image, tuple(sorted({label for mark in drawn for label in getattr(mark, language).split()})))
+
+
+def _choose_recipes(dice: Dice) -> list[Recipe]:
+    first = dice.weighted(RECIPES)
+    if dice.chance(0.88):
+        return [first]
+    return [first, dice.weighted(RECIPES)] if dice.chance(0.25) else [first] * dice.pick([2, 2, 2, 2, 3, 4])
+
+
+def _lay_out(dice: Dice, count: int) -> list[tuple[float, float, float, float]]:
+    """Left, top, width and height of each panel."""
+    if count == 1:
+        width = dice.uniform(290, 440)
+        return [(0, 0, width, width / dice.triangular(0.9, 1.35, 2.6))]
+    columns = 1 if count == 2 and dice.chance(0.3) else 3 if count == 3 else 2
+    width, height = (380, 150) if columns == 1 else (dice.uniform(210, 290), dice.uniform(160, 230))
+    gap = dice.uniform(85, 125)
+    return [(n % columns * (width + gap), n // columns * (height + gap), width, height) for n in range(count)]

@@ -1,0 +1,152 @@
+"""One plot's place on the page, with its axes and legend."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from plot2api_jax.sources.sketches.geometry import closed, rectangle
+from plot2api_jax.sources.sketches.hand import Hand
+from plot2api_jax.sources.sketches.lettering import Writer
+from plot2api_jax.sources.sketches.marks import Mark
+from plot2api_jax.sources.sketches.style import Colour
+
+_TEXTURES = ("empty", "hatch", "scribble", "backhatch", "solid", "crosshatch")
+
+
+class Panel:
+    """Recipes draw in the unit square, y upwards, and add the marks that they drew to `marks`."""
+
+    def __init__(self, hand: Hand, writer: Writer, left: float, top: float, width: float, height: float) -> None:
+        self.hand, self.writer, self.dice, self.style = hand, writer, hand.dice, hand.style
+        self.left, self.top, self.width, self.height = left, top, width, height
+        self.marks: set[Mark] = set()
+
+    def at(self, x: ArrayLike, y: ArrayLike) -> np.ndarray:
+        """Page positions of points of the plot."""
+        across, up = np.broadcast_arrays(x, y)
+        return np.stack([self.left + across * self.width, self.top + (1 - up) * self.height], axis=-1)
+
+    def box(self, left: float, bottom: float, right: float, top: float) -> np.ndarray:
+        return self.at([left, left, right, right], [bottom, top, top, bottom])
+
+    def colour(self, series: int) -> Colour:
+        return self.style.palette[series % len(self.style.palette)]
+
+    def textures(self, count: int, empty: float = 0.42) -> list[str]:
+        """A fill for each series: colours tell them apart where there are any, and patterns otherwise."""
+        dice = self.dice
+        if dice.chance(empty if count == 1 else empty / 2):
+            return ["empty"] * count
+        if self.style.colourful or count == 1:
+            flat = 3 if self.style.tool == "tablet" else 0.7
+            weights = {"hatch": 3, "scribble": 2.5, "solid": flat, "highlight": 2.5, "crosshatch": 0.3}
+            return [dice.weighted(weights)] * count
+        first = dice.count(0, 2)
+        return [_TEXTURES[(first + series) % len(_TEXTURES)] for series in range(count)]
+
+    def axes(
+        self,
+        *,
+        x_names: ArrayLike = (),
+        y_names: ArrayLike = (),
+        origin: tuple[float, float] = (0, 0),
+        omit_y: float = 0.03,
+    ) -> None:
+        """Draw axes that cross at `origin`, with categories at the positions given and numbers elsewhere."""
+        dice, hand = self.dice, self.hand
+        if dice.chance(0.16 if self.style.tool == "mouse" else 0.01) and origin == (0, 0):
+            return
+        overhang = dice.pick([0, 0, 0, 0.04])
+        x_axis = self.at([-overhang, 1.03], origin[1])
+        y_axis = self.at(origin[0], [-overhang, 1.04])
+        drawn = [x_axis] if dice.chance(omit_y) else [x_axis, y_axis]
+        if len(drawn) == 2 and origin == (0, 0) and dice.chance(0.07):
+            hand.corners(closed(self.box(0, 0, 1.02, 1.03)))
+        else:
+            self._axis_lines(drawn, joined=origin == (0, 0) and not overhang)
+        ticked, numbered = dice.chance(0.42), dice.chance(0.42)
+        self._x_scale(np.asarray(x_names), origin[1], ticked, numbered)
+        if len(drawn) == 2:
+            self._y_scale(np.asarray(y_names), origin[0], ticked, numbered and dice.chance(0.8))
+        if dice.chance(0.025):
+            for level in np.linspace(0.2, 0.95, dice.count(3, 5)):
+                hand.line(self.at(0, level), self.at(1, level), (165, 165, 170), 0.5)
+
+    def legend(self, count: int, *, textures: Sequence[str] = (), shapes: Sequence[str] = ()) -> None:
+        """Sometimes add a key: swatches of `textures`, markers of `shapes`, or else short lines."""
+        dice, hand = self.dice, self.hand
+        if count < 2 or not self.style.wordy or not dice.chance(0.55):
+            return
+        pitch = self.writer.size * 1.25
+        corner = self.at(dice.uniform(1.05, 1.12), dice.uniform(0.6, 1))
+        if dice.chance(0.3):
+            corner = self.at(dice.uniform(0.75, 0.95), 1.03) - (0, pitch * (count - 1))
+        for series, name in enumerate(self.writer.names(count)):
+            x, y = corner[0], corner[1] + series * pitch
+            if textures:
+                swatch = rectangle(x, y - 6, x + 14, y + 6)
+                hand.fill(swatch, textures[series], self.colour(series))
+                hand.corners(closed(swatch), self.colour(series))
+            elif shapes:
+                hand.marker(np.array([x + 8, y]), shapes[series], 3.5, self.colour(series))
+            else:
+                hand.line((x - 3, y), (x + 16, y), self.colour(series))
+            self.writer.write(name, (x + 22, y), align=0, scale=0.8, room=58)
+        if dice.chance(0.4):
+            x, y = corner
+            hand.corners(closed(rectangle(x - 9, y - pitch * 0.7, x + 85, y + pitch * (count - 0.3))))
+
+    def _axis_lines(self, axes: list[np.ndarray], joined: bool) -> None:
+        dice, hand = self.dice, self.hand
+        weight = dice.pick([1, 1, 1.25])
+        if len(axes) == 2 and joined:
+            hand.corners([axes[1][1], *axes[0]], weight=weight)
+        else:
+            for start, end in axes:
+                hand.line(start, end, weight=weight)
+        if dice.chance(0.37):
+            size = dice.uniform(7, 15)
+            for start, end in axes:
+                hand.arrowhead(start, end, size=size)
+
+    def _x_scale(self, names: np.ndarray, level: float, ticked: bool, numbered: bool) -> None:
+        dice, writer = self.dice, self.writer
+        stops = names if names.size else np.linspace(dice.uniform(0.03, 0.15), 0.93, dice.count(3, 9))
+        texts = writer.names(len(stops)) if names.size and dice.chance(0.8) else writer.numbers(len(stops))
+        labelled = dice.chance(0.85) if names.size else numbered
+        slant = dice.pick([40, 60, 90]) if names.size and dice.chance(0.15) else 0
+        for point, text in zip(self.at(stops, level), texts, strict=True):
+            x, y = point
+            if ticked:
+                self.hand.line((x, y - 4), (x, y + 5))
+            if labelled:
+                room = 45 if slant else 0.82 * self.width / len(stops)
+                writer.write(text, (x, y + 15), align=1 if slant else 0.5, scale=0.8, degrees=slant, room=room)
+        if level == 0 and dice.chance(0.65):
+            drop = 20 + labelled * (42 if slant else 19)
+            writer.write(writer.phrase(3), self.at(dice.uniform(0.4, 0.6), 0) + np.array([0, drop]), room=self.width)
+        elif dice.chance(0.6):
+            writer.write(writer.symbol() if dice.chance(0.6) else writer.phrase(), self.at(1.06, level - 0.04), align=0)
+
+    def _y_scale(self, names: np.ndarray, level: float, ticked: bool, numbered: bool) -> None:
+        dice, writer = self.dice, self.writer
+        stops = names if names.size else np.linspace(dice.uniform(0.05, 0.25), 0.92, dice.count(2, 6))
+        texts = writer.names(len(stops)) if names.size else writer.numbers(len(stops))
+        labelled = dice.chance(0.85) if names.size else numbered
+        for point, text in zip(self.at(level, stops), texts, strict=True):
+            x, y = point
+            if ticked:
+                self.hand.line((x - 5, y), (x + 4, y))
+            if labelled:
+                writer.write(text, (x - 9, y), align=1, scale=0.8, room=55 if names.size else 28)
+        beside = self.at(0, dice.uniform(0.45, 0.65)) - (18 + labelled * (55 if names.size else 26), 0)
+        place = dice.weighted({"turned": 3.5, "level": 2.5, "top": 2, "nowhere": 2}) if level == 0 else "top"
+        if place == "turned":
+            writer.write(writer.phrase(3), beside, degrees=90, room=self.height)
+        elif place == "level":
+            for row in range(dice.count(1, 2)):
+                writer.write(writer.phrase(), (beside[0] + 6, beside[1] + row * writer.size), align=1, room=70)
+        elif place == "top":
+            text = writer.symbol() if dice.chance(0.6) else writer.phrase()
+            writer.write(text, self.at(level - 0.03, 1.04) - (0, 14))

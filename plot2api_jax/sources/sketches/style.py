@@ -1,0 +1,69 @@
+"""Who draws a sketch, and with what."""
+
+from typing import NamedTuple
+
+from plot2api_jax.sources.sketches.dice import Dice
+
+Colour = tuple[int, int, int]
+
+BLACK: Colour = (18, 18, 22)
+_PENS: list[Colour] = [BLACK, BLACK, BLACK, (45, 45, 55), (25, 40, 130), (30, 65, 185)]
+_COLOURS: list[Colour] = [
+    (220, 40, 40),
+    (30, 100, 220),
+    (35, 155, 70),
+    (245, 145, 25),
+    (140, 60, 190),
+    (235, 95, 165),
+    (30, 175, 195),
+    (235, 195, 30),
+]
+# Ranges of stroke width, in pixels of the finished picture, and of opacity.
+_TOOLS = {
+    "tablet": ((0.8, 3.0), (0.95, 1.0)),
+    "pen": ((0.8, 1.9), (0.65, 1.0)),
+    "pencil": ((0.8, 2.0), (0.35, 0.8)),
+    "marker": ((2.0, 4.2), (0.7, 1.0)),
+    "mouse": ((1.4, 4.8), (1.0, 1.0)),
+}
+
+
+class Style(NamedTuple):
+    tool: str
+    width: float
+    opacity: float
+    sloppiness: float
+    ruled: bool  # straight lines come from a ruler, or are snapped by the tablet
+    wordy: bool
+    ink: Colour
+    palette: tuple[Colour, ...]  # one colour a series; all the same for a single ink
+
+    @property
+    def digital(self) -> bool:
+        return self.tool in ("tablet", "mouse")
+
+    @property
+    def colourful(self) -> bool:
+        return len(set(self.palette)) > 1
+
+
+def choose_style(dice: Dice) -> Style:
+    tool = dice.weighted({"tablet": 42, "pen": 24, "pencil": 15, "marker": 6, "mouse": 13})
+    widths, opacities = _TOOLS[tool]
+    ink = (50, 50, 54) if tool == "pencil" else BLACK if tool == "mouse" else dice.pick(_PENS)
+    if tool in ("tablet", "marker") and dice.chance(0.1):
+        ink = dice.pick(_COLOURS[:5])
+    palette = [ink] * len(_COLOURS)
+    if dice.chance({"tablet": 0.65, "marker": 0.6}.get(tool, 0.3)):
+        order = sorted(range(len(_COLOURS)), key=lambda rank: rank + dice.normal(0, 2.5))
+        palette = [_COLOURS[rank] for rank in order]
+    return Style(
+        tool=tool,
+        width=widths[0] + (widths[1] - widths[0]) * dice.beta(1.3, 2),
+        opacity=dice.uniform(*opacities),
+        sloppiness=dice.uniform(0.9, 2.3) if tool == "mouse" else dice.uniform(0.4, 1.7),
+        ruled=dice.chance({"tablet": 0.35, "mouse": 0.04, "marker": 0.04}.get(tool, 0.18)),
+        wordy=dice.chance(0.15 if tool == "mouse" else 0.94),
+        ink=ink,
+        palette=tuple(palette),
+    )
