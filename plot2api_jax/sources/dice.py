@@ -1,0 +1,43 @@
+"""Random choices as plain Python values, so that a recipe reads like a description."""
+
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+T = TypeVar("T")
+
+
+class Dice:
+    """One stream of random choices, fixed by the integers of `key`. Arrays come from `rng`."""
+
+    def __init__(self, *key: int) -> None:
+        self.rng = np.random.default_rng(key)
+
+    def chance(self, probability: float) -> bool:
+        return self.rng.random() < probability
+
+    def between(self, low: float, high: float) -> float:
+        return low + (high - low) * self.rng.random()
+
+    def scale(self, low: float, high: float) -> float:
+        """A positive number whose logarithm is uniform."""
+        return float(low * (high / low) ** self.rng.random())
+
+    def count(self, low: int, high: int) -> int:
+        """A whole number from `low` to `high`, both included."""
+        return low + int((high - low + 1) * self.rng.random())
+
+    def size(self, low: int, high: int) -> int:
+        """Like `count`, with small numbers the likelier."""
+        return int(self.scale(low, high + 1))
+
+    def pick(self, *options: T) -> T:
+        return options[self.count(0, len(options) - 1)]
+
+    def weighted(self, weights: Mapping[T, float]) -> T:
+        totals = np.cumsum(list(weights.values()))
+        return list(weights)[int(np.searchsorted(totals, self.between(0, totals[-1])))]
+
+    def shuffled(self, options: Sequence[T]) -> list[T]:
+        return [options[i] for i in self.rng.permutation(len(options))]
