@@ -1,6 +1,6 @@
 """Recipes made of rectangles: bars, histograms and spans."""
 
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -25,12 +25,12 @@ def histogram(panel: Panel) -> None:
     panel.axes(omit_y=0.1)
     bins = dice.pick([dice.count(5, 9), dice.count(6, 12), dice.count(9, 20)])
     edges = np.linspace(dice.pick([0, dice.uniform(0.02, 0.15)]), dice.uniform(0.8, 0.98), bins + 1)
-    edges[1:-1] += dice.normal(0, 0.07 / bins, bins - 1)
+    edges[1:-1] += dice.normal(0, 0.1 / bins, bins - 1)
     overlaid = panel.style.colourful and dice.chance(0.08)
     texture = panel.textures(1, empty=0.55)[0]
     for series in range(1 + overlaid):
         shape = _distribution(dice, bins) * dice.uniform(0.7, 0.92)
-        heights = np.clip(shape * dice.normal(1, 0.09, bins), 0.03, 1)
+        heights = np.clip(shape * dice.normal(1, dice.uniform(0.05, 0.2), bins), 0.03, 1)
         colour = panel.colour(series)
         outline = colour if dice.chance(0.6) else None
         skyline = panel.at(np.repeat(edges, 2), np.concatenate([[0], np.repeat(heights, 2), [0]]))
@@ -97,7 +97,7 @@ def _bars(panel: Panel, horizontal: bool) -> None:
     # Upright bars that touch need something else to say that they are not a histogram.
     touching = layout == "single" and (horizontal or (panel.style.colourful and count < 8)) and dice.chance(0.15)
     pitch = dice.uniform(0.85, 0.98) / (count + 0.2)
-    centres = (np.arange(count) + 0.7 + dice.normal(0, 0 if touching else 0.04, count)) * pitch
+    centres = (np.arange(count) + 0.7 + dice.normal(0, 0 if touching else 0.05, count)) * pitch
     breadth = pitch * (1 if touching else dice.uniform(0.55 if abreast > 1 else 0.3, 0.78)) / abreast
     values = dice.uniform(0.18, 1, (count, series))
     if dice.chance(0.55 if horizontal else 0.3):
@@ -120,7 +120,7 @@ def _bars(panel: Panel, horizontal: bool) -> None:
     textures = panel.textures(series)
     rainbow = series == 1 and (touching or dice.chance(0.35))
     inked, annotated, floored = dice.chance(0.45), dice.chance(0.1), dice.chance(0.2)
-    for bar, part in np.ndindex(count, series):
+    for bar, part in product(range(count), range(series)):
         near = centres[bar] + breadth * (part % abreast - abreast / 2)
         far = near + breadth * (1 if touching or series > 1 else dice.uniform(0.87, 1.13))
         low, high = values[bar, part - 1] if layout == "stacked" and part else base, values[bar, part]

@@ -49,6 +49,8 @@ def lines(panel: Panel) -> None:
         span = dice.uniform(0.55, 0.82) if count == 1 else dice.uniform(0.25, 0.5 if layered else 0.8)
         floor = 0.05 + (0.88 - span) * (series / (count - 1) if layered and count > 1 else dice.random())
         y = floor + span * trend(dice, kind, samples)
+        if kind != "straight":
+            y += dice.drift(samples, dice.uniform(3, 9)) * 0.012 * panel.style.sloppiness
         points = panel.at(x + (dice.normal(0, 0.12 / samples, samples) if angular else 0), y)
         colour = panel.colour(series)
         if series and dice.chance(0.08 if panel.style.colourful else 0.35):
@@ -77,7 +79,7 @@ def bells(panel: Panel) -> None:
         x = np.linspace(max(0.01, centre - 2.6 * spread), min(1, centre + 3.5 * spread), 40)
         widths = np.where(x > centre, spread * dice.pick([1, 1, 1.6]), spread)
         y = 0.02 + dice.uniform(0.5, 0.92) * np.exp(-(((x - centre) / widths) ** 2))
-        panel.hand.curve(panel.at(x, y), panel.colour(series))
+        panel.hand.curve(panel.at(x + 0.012 * dice.drift(len(x), 4), y), panel.colour(series))
     panel.legend(count)
     panel.marks.add(marks.DENSITY)
     reference_line(panel, 0.25)
@@ -152,7 +154,9 @@ def shaded_curve(panel: Panel) -> None:
         return
     margin = np.linspace(dice.uniform(0.04, 0.12), dice.uniform(0.1, 0.2), len(x))
     upper, lower = panel.at(x, y + margin), panel.at(x, y - margin)
-    hand.fill(np.vstack([upper, lower[::-1]]), texture, colour)
+    # A pale fill keeps the line in the middle visible.
+    pale = panel.colour(1) if panel.style.colourful else (165, 165, 170)
+    hand.fill(np.vstack([upper, lower[::-1]]), texture, pale)
     outline = dice.pick([hand.curve, hand.dashes])
     for edge in (upper, lower):
         outline(edge, colour, 0.7)

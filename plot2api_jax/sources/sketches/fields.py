@@ -1,5 +1,7 @@
 """Recipes that show a quantity over a plane."""
 
+from itertools import product
+
 import numpy as np
 
 from plot2api_jax.sources.sketches import marks
@@ -31,7 +33,7 @@ def cells(panel: Panel) -> None:
     for edge in y:
         hand.line(panel.at(0, edge), panel.at(1, edge))
     textures = panel.textures(4, empty=0)
-    for column, row in np.ndindex(len(x) - 1, len(y) - 1):
+    for column, row in product(range(len(x) - 1), range(len(y) - 1)):
         shade = dice.count(0, 3)
         hand.fill(panel.box(x[column], y[row], x[column + 1], y[row + 1]), textures[shade], panel.colour(shade))
     for middle, name in zip((x[:-1] + x[1:]) / 2, panel.writer.names(len(x) - 1), strict=True):
@@ -75,7 +77,7 @@ def hexagons(panel: Panel) -> None:
     dice = panel.dice
     panel.axes()
     radius, textures = panel.height / dice.uniform(9, 13), panel.textures(3, empty=0)
-    for column, row in np.ndindex(7, 5):
+    for column, row in product(range(7), range(5)):
         offset = np.array([(column - 3.25 + row % 2 / 2) * np.sqrt(3), (row - 2) * 1.5])
         distance = np.hypot(*offset) + dice.normal(0, 0.6)
         if distance < 4.6:

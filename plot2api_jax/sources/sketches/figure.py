@@ -64,9 +64,9 @@ def draw(seed: int, index: int, language: str) -> Drawing:
 
 def _choose_recipes(dice: Dice) -> list[Recipe]:
     first = dice.weighted(RECIPES)
-    if dice.chance(0.88):
+    if dice.chance(0.9):
         return [first]
-    return [first, dice.weighted(RECIPES)] if dice.chance(0.25) else [first] * dice.pick([2, 2, 2, 2, 3, 4])
+    return [first, dice.weighted(RECIPES)] if dice.chance(0.25) else [first] * dice.weighted({2: 8, 3: 1, 4: 1})
 
 
 def _lay_out(dice: Dice, count: int) -> list[tuple[float, float, float, float]]:
@@ -77,4 +77,4 @@ def _lay_out(dice: Dice, count: int) -> list[tuple[float, float, float, float]]:
     columns = 1 if count == 2 and dice.chance(0.3) else 3 if count == 3 else 2
     width, height = (380, 150) if columns == 1 else (dice.uniform(210, 290), dice.uniform(160, 230))
     gap = dice.uniform(85, 125)
-    return [(n % columns * (width + gap), n // columns * (height + gap), width, height) for n in range(count)]
+    return [(n % columns * (width + gap), n // columns * (height + gap + 25), width, height) for n in range(count)]

@@ -47,7 +47,7 @@ class Hand:
         self._lifts_at_corners = dice.chance(0.15 if style.tool == "mouse" else 0.45)
         self._retracing = dice.pick([0, 0, 0, 0.35]) if not style.digital else 0
         self._hatch_angle = dice.pick([-0.8, -0.8, -0.6, -1.05, 0.75, -0.15])
-        self._hatch_spacing = dice.uniform(6, 14)
+        self._hatch_spacing = dice.uniform(7, 19)
         self._wash_opacity = dice.uniform(0.3, 0.9)
 
     def trace(self, points: np.ndarray, colour: Colour | None = None, weight: float = 1) -> None:
@@ -81,7 +81,7 @@ class Hand:
             for start, end in pairwise(path):
                 self.line(start, end, colour, weight)
         else:
-            self.curve(path + self.dice.normal(0, 0.8 * self.style.sloppiness, path.shape), colour, weight)
+            self.curve(path + self.dice.normal(0, 1.1 * self.style.sloppiness, path.shape), colour, weight)
 
     def dashes(self, points: ArrayLike, colour: Colour | None = None, weight: float = 1) -> None:
         path = resample(self._wobble(np.asarray(points, float)), 2)
@@ -98,7 +98,7 @@ class Hand:
             self.trace(around(centre, radius, np.linspace(0, 2 * np.pi, samples)), colour, weight)
             return
         angles = dice.uniform(0, 6.3) + np.linspace(0, 2 * np.pi + dice.uniform(-0.06, 0.4), samples)
-        unevenness = (0.018 if radius > 20 else 0.11) * self.style.sloppiness
+        unevenness = (0.024 if radius > 20 else 0.11) * self.style.sloppiness
         self.trace(around(centre, radius * (1 + unevenness * dice.drift(samples, 4)), angles), colour, weight)
 
     def arrowhead(self, tail: ArrayLike, tip: ArrayLike, colour: Colour | None = None, size: float = 10) -> None:
@@ -135,17 +135,24 @@ class Hand:
             edge = closed(polygon) if self.style.ruled else self._wobble(closed(polygon))
             self.washes.append(Wash(edge, colour, self._wash_opacity, 0))
         elif texture in ("hatch", "backhatch", "crosshatch"):
-            for turn in {"hatch": [0], "backhatch": [1.6], "crosshatch": [0, 1.6]}[texture]:
+            for turn in {"hatch": [0.0], "backhatch": [1.6], "crosshatch": [0.0, 1.6]}[texture]:
                 for chord in chords(polygon, self._hatch_angle + turn + dice.normal(0, 0.08), self._hatch_spacing):
-                    self.trace(chord + dice.normal(0, 1.1 * self.style.sloppiness, (2, 2)), colour, 0.8)
+                    self.trace(self._flick(chord), colour, dice.uniform(0.65, 0.95))
         elif texture == "scribble":
-            for zigzag in self._zigzags(polygon, self._hatch_angle, self._hatch_spacing * 0.4):
+            for zigzag in self._zigzags(polygon, self._hatch_angle, self._hatch_spacing * 0.38):
                 self.trace(zigzag, colour, 0.9)
         elif texture == "highlight":
             width = dice.uniform(5, 9)
             inner = polygon + np.clip(polygon.mean(axis=0) - polygon, -width / 3, width / 3)
-            for zigzag in self._zigzags(inner, dice.pick([self._hatch_angle, 1.5]), width * 0.52):
+            for zigzag in self._zigzags(inner, dice.pick([self._hatch_angle, 1.5]), width * 0.45):
                 self.washes.append(Wash(zigzag, colour, self._wash_opacity * 0.8, width))
+
+    def _flick(self, chord: np.ndarray) -> np.ndarray:
+        """A quick hatching stroke: slightly arched, out of step with its neighbours and short of the edges."""
+        shares = np.array([0, 0.5, 1]) + self.dice.uniform(0, 0.08 * self.style.sloppiness, 3) * [1, 0, -1]
+        points = chord[0] + shares[:, None] * (chord[1] - chord[0])
+        points[1] += min(3, path_length(chord) / 35) * np.array([-0.7, -0.7])
+        return points + self.dice.normal(0, 0.9 * self.style.sloppiness, (3, 2)) + self.dice.normal(0, 1, 2)
 
     def _zigzags(self, polygon: np.ndarray, angle: float, spacing: float) -> list[np.ndarray]:
         """Back-and-forth strokes; the pen lifts where it would otherwise cross a hollow of the shape."""
@@ -157,7 +164,7 @@ class Hand:
                 runs.append([chord[1 - turn % 2]])
             runs[-1].append(chord[turn % 2])
             previous = middle
-        return [np.array(run) + self.dice.normal(0, self.style.sloppiness, (len(run), 2)) for run in runs]
+        return [np.array(run) + self.dice.normal(0, 1.5 * self.style.sloppiness, (len(run), 2)) for run in runs]
 
     def _wobble(self, points: np.ndarray) -> np.ndarray:
         length = path_length(points)

@@ -12,7 +12,7 @@ def annotate(panel: Panel, *, sides_free: bool) -> None:
     if not panel.style.wordy:
         return
     if dice.chance(0.52):
-        place = panel.at(dice.uniform(0.4, 0.6), 1) - (0, dice.uniform(26, 50))
+        place = panel.at(dice.uniform(0.4, 0.6), 1) - (0, dice.uniform(32, 56))
         writer.write(writer.phrase(6), place, scale=dice.uniform(1, 1.35), room=1.1 * panel.width)
         if dice.chance(0.18):
             panel.hand.line(place + np.array([-80, 13]), place + np.array([80, 13]))

@@ -21,11 +21,17 @@ class Panel:
         self.hand, self.writer, self.dice, self.style = hand, writer, hand.dice, hand.style
         self.left, self.top, self.width, self.height = left, top, width, height
         self.marks: set[Mark] = set()
+        # Without a ruler, a whole drawing leans and bows, and not just its single strokes.
+        looseness = 0 if self.style.ruled else self.style.sloppiness
+        self._lean, self._bow = self.dice.normal(0, 0.016 * looseness, 2), self.dice.normal(0, 2.2 * looseness, 2)
+        self._phases = self.dice.uniform(0, 2 * np.pi, 2)
 
     def at(self, x: ArrayLike, y: ArrayLike) -> np.ndarray:
         """Page positions of points of the plot."""
         across, up = np.broadcast_arrays(x, y)
-        return np.stack([self.left + across * self.width, self.top + (1 - up) * self.height], axis=-1)
+        offsets = np.stack([across * self.width, (1 - up) * self.height], axis=-1)
+        waves = np.sin(np.stack([5 * across + 3 * up, 5 * across - 3 * up], axis=-1) + self._phases)
+        return np.array([self.left, self.top]) + offsets + offsets[..., ::-1] * self._lean + waves * self._bow
 
     def box(self, left: float, bottom: float, right: float, top: float) -> np.ndarray:
         return self.at([left, left, right, right], [bottom, top, top, bottom])
@@ -58,11 +64,11 @@ class Panel:
         if dice.chance(0.16 if self.style.tool == "mouse" else 0.01) and origin == (0, 0):
             return
         overhang = dice.pick([0, 0, 0, 0.04])
-        x_axis = self.at([-overhang, 1.03], origin[1])
-        y_axis = self.at(origin[0], [-overhang, 1.04])
+        reach = np.linspace(-overhang, 1.035, 12)
+        x_axis, y_axis = self.at(reach, origin[1]), self.at(origin[0], reach)
         drawn = [x_axis] if dice.chance(omit_y) else [x_axis, y_axis]
         if len(drawn) == 2 and origin == (0, 0) and dice.chance(0.07):
-            hand.corners(closed(self.box(0, 0, 1.02, 1.03)))
+            hand.curve(np.vstack([y_axis[::-1], x_axis, self.at(1.035, 1.035), y_axis[-1]]))
         else:
             self._axis_lines(drawn, joined=origin == (0, 0) and not overhang)
         ticked, numbered = dice.chance(0.42), dice.chance(0.42)
@@ -100,15 +106,14 @@ class Panel:
     def _axis_lines(self, axes: list[np.ndarray], joined: bool) -> None:
         dice, hand = self.dice, self.hand
         weight = dice.pick([1, 1, 1.25])
-        if len(axes) == 2 and joined:
-            hand.corners([axes[1][1], *axes[0]], weight=weight)
-        else:
-            for start, end in axes:
-                hand.line(start, end, weight=weight)
+        stroke = hand.corners if self.style.ruled else hand.curve
+        in_one_go = len(axes) == 2 and joined and dice.chance(0.5)
+        for path in [np.vstack([axes[1][::-1], axes[0]])] if in_one_go else axes:
+            stroke(path, weight=weight)
         if dice.chance(0.37):
             size = dice.uniform(7, 15)
-            for start, end in axes:
-                hand.arrowhead(start, end, size=size)
+            for axis in axes:
+                hand.arrowhead(axis[0], axis[-1], size=size)
 
     def _x_scale(self, names: np.ndarray, level: float, ticked: bool, numbered: bool) -> None:
         dice, writer = self.dice, self.writer

@@ -56,7 +56,7 @@ def _sheet(ink: Image.Image, style: Style, dice: Dice, photographed: bool) -> Im
         darkness += dice.uniform(0.03, 0.09) * np.roll(darkness[::-1, ::-1], dice.count(0, ink.height), axis=0)
     if not photographed:
         return _to_image((1 - darkness * dice.uniform(1, 1.4)) * dice.pick([255, 255, 248, 238]))
-    light = np.full(shape[:2], dice.uniform(145, 225), np.float32)
+    light = np.full(shape[:2], dice.uniform(155, 225), np.float32)
     if dice.chance(0.75):
         light *= 1 + dice.uniform(0.02, 0.08) * _smooth_noise(dice, dice.count(2, 3), ink.size)
     if dice.chance(0.2):

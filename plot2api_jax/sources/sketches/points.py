@@ -22,11 +22,11 @@ def cloud(panel: Panel) -> None:
     grid = np.linspace(0.05, 0.95, 24)
     course = trend(dice, dice.weighted({"straight": 8, "growth": 1, "saturation": 1, "peaks": 0.5}), len(grid))
     for series in range(count):
-        many = max(6, total // count)
+        many = max(8, total // count)
         x = 0.06 + 0.88 * (np.arange(many) + dice.uniform(-1, 2, many)) / many
         fit = dice.uniform(0.1, 0.3) + course * dice.uniform(0.35, 0.65)
         if kind == "trend":
-            y = np.interp(x, grid, fit) + dice.normal(0, dice.uniform(0.05, 0.14), many)
+            y = np.interp(x, grid, fit) + dice.normal(0, dice.uniform(0.06, 0.18), many)
         elif kind == "clusters":
             x = dice.normal((series + 0.6) / (count + 0.2), 0.08, many)
             y = dice.normal(dice.uniform(0.22, 0.78), 0.1, many)

@@ -21,8 +21,8 @@ _COLOURS: list[Colour] = [
 # Ranges of stroke width, in pixels of the finished picture, and of opacity.
 _TOOLS = {
     "tablet": ((0.8, 3.0), (0.95, 1.0)),
-    "pen": ((0.8, 1.9), (0.65, 1.0)),
-    "pencil": ((0.8, 2.0), (0.35, 0.8)),
+    "pen": ((0.9, 2.1), (0.75, 1.0)),
+    "pencil": ((1.0, 2.2), (0.45, 0.85)),
     "marker": ((2.0, 4.2), (0.7, 1.0)),
     "mouse": ((1.4, 4.8), (1.0, 1.0)),
 }
@@ -61,7 +61,7 @@ def choose_style(dice: Dice) -> Style:
         tool=tool,
         width=widths[0] + (widths[1] - widths[0]) * dice.beta(1.3, 2),
         opacity=dice.uniform(*opacities),
-        sloppiness=dice.uniform(0.9, 2.3) if tool == "mouse" else dice.uniform(0.4, 1.7),
+        sloppiness=dice.uniform(0.9, 2.3) if tool == "mouse" else dice.uniform(0.5, 1.9),
         ruled=dice.chance({"tablet": 0.35, "mouse": 0.04, "marker": 0.04}.get(tool, 0.18)),
         wordy=dice.chance(0.15 if tool == "mouse" else 0.94),
         ink=ink,

@@ -89,7 +89,8 @@ def error_bars(panel: Panel) -> None:
         if cap.any():
             for end in (point - reach, point + reach):
                 hand.line(end - cap, end + cap, colour)
-    panel.marks |= {marks.ERROR_BARS, marks.MARKERS} if cap.any() else {marks.POINT_RANGES}
+    capped = marks.HORIZONTAL_ERROR_BARS if horizontal else marks.ERROR_BARS
+    panel.marks |= {capped, marks.MARKERS} if cap.any() else {marks.POINT_RANGES}
     if not horizontal and dice.chance(0.35):
         hand.corners(points, colour)
         panel.marks.add(marks.LINE)
