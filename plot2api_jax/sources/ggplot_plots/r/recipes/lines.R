@@ -1,0 +1,110 @@
+# Lines through ordered data, and the bands and areas that go with them.
+
+by_series <- function(d) if (nlevels(d$g) > 1) maybe(0.85, aes(colour = g), aes(group = g))
+
+recipe("time_series", 1.6, function() {
+  d <- series(facets = 0.15)
+  colour <- by_series(d)
+  ggplot(d, aes(x, y)) + strokes(geom_line, colour) + (if (nrow(d) < 150) maybe(0.5, dots(colour))) +
+    maybe(0.25, level_line(part_way(d$y))) + maybe(0.2, upright_line(part_way(d$x))) +
+    maybe(0.15, trend()) + maybe(0.15, note(part_way(d$x), part_way(d$y)))
+})
+
+recipe("spaghetti", 0.6, function() {
+  ggplot(series(how_many(3, 12), how_many(8, 30), stock = 0), aes(x, y)) +
+    mark(geom_line, aes(group = g), alpha = veil(0.8), colour = ink(0.3)) + maybe(0.5, trend(straight = TRUE))
+})
+
+recipe("fitted_curves", 0.8, function() {
+  d <- predictions()
+  ggplot(d, aes(x, y)) + maybe(0.35, scattered_about(d)) + strokes(geom_line, by_series(d)) +
+    maybe(0.25, level_line(part_way(d$y)))
+})
+
+scattered_about <- function(d) {
+  near <- d[sample.int(nrow(d), how_many(30, 200), TRUE), ]
+  near$y <- near$y + rnorm(nrow(near), 0, 1.5 * mean(d$hi - d$y))
+  dots(if (nlevels(d$g) > 1) aes(colour = g), data = near)
+}
+
+band <- function(d, mapping = aes(ymin = lo, ymax = hi)) {
+  if (nlevels(d$g) > 1) mapping <- modifyList(mapping, maybe(0.85, aes(fill = g), aes(group = g)))
+  mark(geom_ribbon, mapping, fill = ink(0.5), alpha = between(0.15, 0.55))
+}
+
+recipe("prediction_band", 2.6, function() {
+  d <- predictions()
+  ggplot(d, aes(x, y)) + maybe(0.35, scattered_about(d)) + band(d) +
+    maybe(0.15, band(d, aes(ymin = 2 * lo - y, ymax = 2 * hi - y))) + maybe(0.92, strokes(geom_line, by_series(d))) +
+    maybe(0.15, level_line(part_way(d$y)))
+})
+
+recipe("series_band", 1.4, function() {
+  d <- with_interval(series(how_many(6, 100), pick(c(1, 1, 2, 3))), between(0.05, 0.2))
+  ggplot(d, aes(x, y)) + maybe(0.85, band(d), geom_ribbon(aes(ymin = lo, ymax = hi, group = g), fill = "grey70")) +
+    maybe(0.85, strokes(geom_line, by_series(d))) + if (nrow(d) < 60) maybe(0.3, geom_point())
+})
+
+recipe("areas", 2.3, function() {
+  d <- series(how_many(6, 100), maybe(0.45, 1, how_many(2, 7)))
+  single <- nlevels(d$g) == 1
+  ggplot(d, aes(x, y)) +
+    mark(geom_area, if (!single) aes(fill = g), stat = "identity", fill = ink(0.8), alpha = veil(0.5),
+         colour = maybe(0.2, pick(c("black", "white"))), position = if (!single) maybe(0.25, "fill")) +
+    if (single) maybe(0.5, strokes(geom_line))
+})
+
+recipe("stepped_series", 2, function() {
+  d <- series(how_many(7, 60), pick(c(1, 1, 2, 3)), stock = 0)
+  ggplot(d, aes(x, y)) + strokes(geom_step, by_series(d)) + maybe(0.2, dots(by_series(d))) +
+    maybe(0.1, level_line(part_way(d$y)))
+})
+
+recipe("survival_curves", 1.7, function() {
+  groups <- categories(how_many(1, 3))
+  n <- how_many(10, 80)
+  d <- in_panels(0.08, function() {
+    do.call(rbind, lapply(groups, function(g) {
+      data.frame(x = c(0, sort(rweibull(n, 1.4, between(5, 15)))), y = seq(1, between(0, 0.3), length.out = n + 1), g)
+    }))
+  })
+  if (chance(0.4)) d$y <- 1 - d$y
+  ggplot(d, aes(x, y)) + strokes(geom_step, by_series(d)) + maybe(0.15, level_line(0.5))
+})
+
+recipe("trajectories", 2, function() {
+  n <- how_many(15, 400)
+  memory <- pick(c(0, 0.6, 0.9))
+  wander <- function() cumsum(as.vector(stats::filter(rnorm(n), memory, "recursive")))
+  walks <- function(g) data.frame(x = wander(), y = wander(), z = 1:n, g)
+  d <- maybe(
+    0.8, do.call(rbind, lapply(categories(pick(c(1, 1, 1, 2, 4))), walks)),
+    with(economics[sample.int(150, 1) + 1:n, ], data.frame(x = unemploy / pop, y = psavert, z = 1:n, g = factor(1)))
+  )
+  colour <- if (nlevels(d$g) > 1) aes(colour = g) else maybe(0.3, aes(colour = z))
+  ggplot(d, aes(x, y)) + strokes(geom_path, colour, arrow = if (is.null(colour)) maybe(0.2, arrow_head())) +
+    if (n < 90) list(maybe(0.65, dots(colour)), if (n < 35) maybe(0.4, geom_text(aes(label = 1990 + z), vjust = -1)))
+})
+
+recipe("parametric_curves", 0.9, function() {
+  turn <- seq(0, 2 * pi, length.out = 200)
+  turns <- how_many(2, 6)
+  curve <- one_of(
+    cbind(cos(turn), sin(turn + between(0, 1))), turn * cbind(cos(turns * turn), sin(turns * turn)),
+    cbind(sin(turns * turn), sin((turns + 1) * turn + 1)), matrix(runif(2 * turns + 2), ncol = 2)
+  )
+  groups <- categories(pick(c(1, 1, 3)))
+  d <- do.call(rbind, lapply(groups, function(g) cbind(data.frame(curve * between(0.4, 1)), g)))
+  names(d) <- c("x", "y", "g")
+  ggplot(shaped(d, "square"), aes(x, y)) + strokes(geom_path, by_series(d)) + maybe(0.4, coord_equal())
+})
+
+recipe("roc_curves", 0.6, function() {
+  n <- how_many(60, 500)
+  d <- do.call(rbind, lapply(categories(how_many(1, 4)), function(g) {
+    hit <- runif(n) < plogis(seq(1, -1, length.out = n) * between(1.5, 6))
+    data.frame(x = c(0, cumsum(!hit)) / sum(!hit), y = c(0, cumsum(hit)) / sum(hit), g)
+  }))
+  ggplot(titled(d, x = "1 - specificity", y = "sensitivity"), aes(x, y)) + strokes(geom_path, by_series(d)) +
+    maybe(0.85, geom_abline(linetype = pick(2:3))) + maybe(0.6, coord_equal())
+})
