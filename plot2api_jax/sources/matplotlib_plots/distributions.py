@@ -128,6 +128,6 @@ RECIPES = (
     Recipe(binned_outline, 1.4),
     Recipe(boxes, 4.6),
     Recipe(violins, 1.8),
-    Recipe(hexagons, 1.6, stacks=0.1),
-    Recipe(squares, 1.6, stacks=0.1),
+    Recipe(hexagons, 1.9, stacks=0.1),
+    Recipe(squares, 1.8, stacks=0.1),
 )

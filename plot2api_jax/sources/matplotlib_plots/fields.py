@@ -148,8 +148,8 @@ RECIPES = (
     Recipe(filled_contours, 1.4, stacks=0.1),
     Recipe(decision_regions, 1),
     Recipe(arrows, 1.7, stacks=0.1),
-    Recipe(streamlines, 1.5, stacks=0),
+    Recipe(streamlines, 1.8, stacks=0),
     Recipe(surface, 1.7, "3d", stacks=0.05),
-    Recipe(wireframe, 1.6, "3d", stacks=0.05),
+    Recipe(wireframe, 1.8, "3d", stacks=0.05),
     Recipe(space, 0.6, "3d", stacks=0.05),
 )

@@ -176,5 +176,5 @@ RECIPES = (
     Recipe(explained_variance, 0.8, stacks=0.05),
     Recipe(stems, 5, stacks=0.4),
     Recipe(stacked_areas, 5, stacks=0.12),
-    Recipe(events, 1.6),
+    Recipe(events, 1.9),
 )

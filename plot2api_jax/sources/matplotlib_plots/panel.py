@@ -13,7 +13,7 @@ from plot2api_jax.sources.dice import Dice
 
 _NAMED = (
     "b,r,g,k,b,r,orange,purple,c,m,gray,steelblue,skyblue,salmon,teal,navy,gold,crimson,lightgreen,coral,royalblue,"
-    "darkgreen,tomato,brown,pink"
+    "darkgreen,tomato,brown,hotpink"
 )
 _COLOUR_MAPS = "jet,coolwarm,RdBu,plasma,Blues,gray,hot,magma,rainbow,Spectral,YlGnBu,inferno,RdYlGn,Reds,Greys"
 
@@ -35,7 +35,9 @@ class Panel:
         if self.look.chance(0.7):
             return list(dict.fromkeys(self.look.shuffled(_NAMED.split(","))))
         name = self.look.pick("Set1", "Set2", "Paired", "Dark2", "tab20", "viridis", "Spectral", "plasma")
-        return self.look.shuffled([tuple(row) for row in mpl.colormaps[name](np.linspace(0.05, 0.85, 8))])
+        shades = mpl.colormaps[name](np.linspace(0.05, 0.85, 8))
+        # A line in the palest shades would be labelled but not seen.
+        return self.look.shuffled([tuple(shade) for shade in shades if shade[:3] @ (0.3, 0.6, 0.1) < 0.8])
 
     def colour(self, index: int = 0) -> Any:
         return self._palette[index % len(self._palette)]
