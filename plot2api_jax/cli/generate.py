@@ -1,0 +1,36 @@
+"""Draw labelled plots, sketches or non-plots into a data folder."""
+
+import argparse
+import os
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to make, resume or extend")
+    parser.add_argument("--language", choices=("python", "r"), default="python", help="whose APIs (default: python)")
+    parser.add_argument("--style", choices=("plot", "sketch", "non-plot"), default="plot", help="(default: plot)")
+    parser.add_argument("--count", type=int, default=1000, metavar="N", help="pictures in all (default: 1000)")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="fixes every picture (default: 0)")
+    parser.add_argument("--workers", type=int, metavar="N", help="processes (default: one a core, up to 8)")
+    parser.add_argument(
+        "--non-plots", type=float, default=0.04, metavar="SHARE", help="the share with no plot (default: 0.04)"
+    )
+    parser.add_argument("--force", action="store_true", help="start afresh, even in a folder that holds other files")
+
+
+def run(args: argparse.Namespace) -> int:
+    from plot2api_jax.sources.generate import generate
+
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    generate(
+        args.out,
+        language=args.language,
+        style=args.style,
+        count=args.count,
+        seed=args.seed,
+        workers=min(cores, 8) if args.workers is None else args.workers,
+        non_plots=args.non_plots,
+        force=args.force,
+    )
+    print(f"{args.out / 'labels.csv'} lists {args.count} pictures; {args.out / 'contact_sheet.jpg'} shows the first")
+    return 0

@@ -1,0 +1,40 @@
+"""A background with inks and a typeface that suit it."""
+
+import colorsys
+from pathlib import Path
+
+import matplotlib as mpl
+from PIL import Image, ImageDraw, ImageFont
+
+from plot2api_jax.sources.dice import Dice
+
+Size = tuple[int, int]
+Colour = tuple[int, int, int]
+
+
+class Page:
+    def __init__(self, dice: Dice, size: Size) -> None:
+        self.dice, self.dark = dice, dice.chance(0.18)
+        self.ink = dice.pick("#ffffff", "#d0d4d8") if self.dark else dice.pick("#000000", "#222222", "#1b2a49")
+        papers = ("#000000", "#1e1e1e", "#22283a") if self.dark else ("white", "white", "white", "#f4f4f4", "#fbf6e6")
+        self.paper = dice.pick(*papers)
+        self.image = Image.new("RGB", size, self.paper)
+        self.pen = ImageDraw.Draw(self.image)
+        self._face = dice.pick("DejaVuSans", "DejaVuSans", "DejaVuSerif", "STIXGeneral")
+
+    def font(self, size: float, *, bold: bool = False) -> ImageFont.FreeTypeFont:
+        """One of the fonts that come with matplotlib, so that no system font is needed."""
+        weight = ("Bol" if self._face == "STIXGeneral" else "-Bold") if bold else ""
+        path = Path(mpl.get_data_path()) / "fonts" / "ttf" / f"{self._face}{weight}.ttf"
+        return ImageFont.truetype(path, round(size), layout_engine=ImageFont.Layout.BASIC)
+
+    def tint(self) -> Colour:
+        """A fill that the ink can be read on."""
+        return self._colour(self.dice.between(0, 0.3), 0.3 if self.dark else 0.94)
+
+    def accent(self) -> Colour:
+        return self._colour(self.dice.between(0.5, 0.95), self.dice.between(0.5, 0.95))
+
+    def _colour(self, saturation: float, value: float) -> Colour:
+        red, green, blue = colorsys.hsv_to_rgb(self.dice.between(0, 1), saturation, value * 255)
+        return int(red), int(green), int(blue)
