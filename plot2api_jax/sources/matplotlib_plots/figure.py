@@ -107,7 +107,7 @@ def _plan(dice: Dice) -> tuple[list[Recipe], list[Box], tuple[float, float]]:
 
 def _finish(image: Image.Image, dice: Dice) -> Image.Image:
     """Crops to the ink like a notebook does, shrinks, and sometimes imitates a screenshot or a JPEG."""
-    paper = image.getpixel((0, 0))
+    paper: Any = image.getpixel((0, 0))
     ink = ImageChops.difference(image, Image.new("RGB", image.size, paper)).getbbox()
     image = ImageOps.expand(image.crop(ink), dice.count(6, 10) if dice.chance(0.9) else dice.count(15, 50), paper)
     if dice.chance(0.03):

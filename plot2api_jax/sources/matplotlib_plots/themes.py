@@ -25,10 +25,10 @@ _THEMES: dict[tuple[str, ...], float] = {
 _CORNERS = ("upper right", "upper right", "upper left", "upper left", "lower right", "lower left")
 
 
-def theme(dice: Dice) -> dict[str, Any]:
+def theme(dice: Dice) -> dict[Any, Any]:
     """Settings to put on top of matplotlib's defaults."""
     sheets = dice.weighted(_THEMES)
-    settings: dict[str, Any] = {}
+    settings: dict[Any, Any] = {}
     for sheet in sheets:
         settings.update(mpl.style.library[sheet])
     dark = sheets == ("dark_background",)

@@ -40,7 +40,7 @@ def prose(dice: Dice, size: Size) -> Image.Image:
     font, width, top = page.font(points), (size[0] - margin) / columns, margin
     if dice.chance(0.7):
         heading = page.font(points * 1.5, bold=True)
-        page.pen.text((margin, top), words.title(dice), dice.pick(page.ink, page.accent()), heading)
+        page.pen.text((margin, top), words.title(dice), page.ink if dice.chance(0.5) else page.accent(), heading)
         top += points * 3
     for column in range(columns):
         y, bottom, leading = float(top), (size[1] - margin) * dice.pick(1, 1, 0.7), points * dice.between(1.25, 1.6)

@@ -1,0 +1,145 @@
+import argparse
+import os
+
+import pytest
+from PIL import Image
+
+from plot2api_jax.cli import generate as command
+from plot2api_jax.errors import ConfigError, MissingProgramError, StorageError
+from plot2api_jax.folders import read_folder
+from plot2api_jax.sources import generate as driver
+from plot2api_jax.sources.drawing import Drawing
+from plot2api_jax.storage import locked
+
+
+def make(out, **changes):
+    driver.generate(out, **{"language": "python", "style": "plot", "count": 4, "seed": 0, "workers": 1, **changes})
+
+
+def files(folder):
+    paths = (path for path in folder.rglob("[!.]*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+@pytest.fixture
+def drawn(monkeypatch):
+    """Swaps the generators for an instant one, and lists what was asked of them."""
+    requests = []
+
+    def generator(name):
+        def draw(seed, index, *language):
+            requests.append((name, index, *language))
+            return Drawing(Image.new("RGB", (8, 6), (seed, index, 0)), () if name == "non_plots" else ("bar", "plot"))
+
+        return draw
+
+    monkeypatch.setattr(driver, "_generator", generator)
+    return requests
+
+
+def test_one_and_two_workers_write_the_same_files(tmp_path):
+    environment = dict(os.environ)
+    make(tmp_path / "one", count=6, non_plots=0.3)
+    make(tmp_path / "two", count=6, non_plots=0.3, workers=2)
+    assert files(tmp_path / "one") == files(tmp_path / "two")
+    assert dict(os.environ) == environment
+    listing = read_folder(tmp_path / "two")
+    assert len(list(listing.images())) == 6 and not listing.problems
+
+
+@pytest.mark.parametrize(
+    ("language", "style", "expected"),
+    [
+        ("python", "plot", ("matplotlib_plots", 0)),
+        ("r", "plot", ("ggplot_plots", 0)),
+        ("r", "sketch", ("sketches", 0, "r")),
+        ("python", "non-plot", ("non_plots", 0)),
+    ],
+)
+def test_language_and_style_choose_the_generator(tmp_path, drawn, language, style, expected):
+    make(tmp_path, language=language, style=style, count=1, non_plots=0)
+    assert drawn == [expected]
+
+
+def test_non_plots_are_mixed_in_without_labels(tmp_path, drawn):
+    make(tmp_path, count=200, non_plots=0.25)
+    assert 30 < sum(not example.labels for example in read_folder(tmp_path).examples) < 70
+
+
+def test_a_larger_count_draws_only_the_new_pictures(tmp_path, drawn):
+    make(tmp_path / "grown", count=3)
+    make(tmp_path / "grown", count=5)
+    assert [index for _, index in drawn] == [0, 1, 2, 3, 4]
+    make(tmp_path / "whole", count=5)
+    assert files(tmp_path / "grown") == files(tmp_path / "whole")
+
+
+def test_a_smaller_count_lists_fewer_and_deletes_nothing(tmp_path, drawn):
+    make(tmp_path, count=4)
+    make(tmp_path, count=2)
+    assert len(read_folder(tmp_path).examples) == 2
+    assert len(list((tmp_path / "images").iterdir())) == len(drawn) == 4
+
+
+def test_a_lost_picture_and_a_torn_journal_line_are_drawn_again(tmp_path, drawn):
+    make(tmp_path, non_plots=0)
+    whole, journal = files(tmp_path), tmp_path / ".journal"
+    (tmp_path / "images" / "0000001.png").unlink()
+    journal.write_bytes(journal.read_bytes()[:-4])
+    drawn.clear()
+    make(tmp_path, non_plots=0)
+    make(tmp_path, non_plots=0)
+    assert [index for _, index in drawn] == [1, 3]
+    assert files(tmp_path) == whole
+
+
+def test_other_settings_are_refused_until_forced(tmp_path, drawn):
+    make(tmp_path / "reused")
+    with pytest.raises(StorageError, match="seed 0, not 7"):
+        make(tmp_path / "reused", seed=7)
+    make(tmp_path / "reused", seed=7, count=2, force=True)
+    make(tmp_path / "fresh", seed=7, count=2)
+    assert files(tmp_path / "reused") == files(tmp_path / "fresh")
+
+
+def test_a_foreign_folder_is_left_alone_and_force_keeps_its_files(tmp_path, drawn):
+    (tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(StorageError, match="did not make"):
+        make(tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
+    with pytest.raises(StorageError, match="is a file"):
+        make(tmp_path / "notes.txt", force=True)
+    make(tmp_path, force=True)
+    assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
+def test_a_folder_in_use_is_refused(tmp_path):
+    with locked(tmp_path), pytest.raises(StorageError, match="in use"):
+        make(tmp_path)
+
+
+def test_missing_r_is_reported_from_a_worker_and_leaves_the_folder_free(tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("PATH", str(tmp_path))
+        with pytest.raises(MissingProgramError, match="Rscript"):
+            make(tmp_path, language="r", workers=2, non_plots=0)
+    make(tmp_path, count=1)
+    assert len(read_folder(tmp_path).examples) == 1
+
+
+@pytest.mark.parametrize(
+    "change", [{"language": "julia"}, {"style": "oil"}, {"count": 0}, {"seed": -1}, {"workers": 0}, {"non_plots": 2}]
+)
+def test_wrong_options_are_refused_before_anything_is_written(tmp_path, change):
+    with pytest.raises(ConfigError, match="must be"):
+        make(tmp_path / "out", **change)
+    assert not (tmp_path / "out").exists()
+
+
+def test_the_command_keeps_progress_off_standard_output(tmp_path, drawn, capsys):
+    parser = argparse.ArgumentParser()
+    command.add_arguments(parser)
+    assert command.run(parser.parse_args(["--out", str(tmp_path), "--count", "3", "--workers", "1"])) == 0
+    printed = capsys.readouterr()
+    assert "3/3" in printed.err
+    assert printed.out.count("\n") == 1 and "3 pictures" in printed.out
