@@ -57,7 +57,7 @@ north_carolina <- function() {
 feature_table <- function(geometry) {
   n <- length(geometry)
   z <- random_units(random_values(n))
-  shaped(sf::st_sf(z, g = sample(categories(how_many(2, 6)), n, TRUE), geometry), "map")
+  shaped(sf::st_sf(data.frame(z, g = sample(categories(how_many(2, 6)), n, TRUE)), geometry = geometry), "map")
 }
 
 # Wandering lines in a small patch of the globe, like roads or rivers.

@@ -86,12 +86,12 @@ pointed_at <- function(geom, ...) {
   x <- away(d$x, target$x)
   y <- away(d$y, target$y)
   ggplot(d, aes(x, y)) + (if (over_time) strokes(geom_line, by_series(d)) else dots(by_colour(0.3))) +
-    annotate(geom, x = x, y = y, xend = target$x, yend = target$y, arrow = maybe(0.75, arrow_head()),
-             colour = maybe(0.35, ink(), "black"), linewidth = between(0.5, 1), ...) +
+    strokes(geom, aes(xend = xend, yend = yend), data = data.frame(x, y, xend = target$x, yend = target$y),
+            arrow = maybe(0.75, arrow_head()), ...) +
     maybe(0.6, annotate("text", x = x, y = y, label = replicate(n, remark()), vjust = -0.4))
 }
-recipe("straight_pointer", 0.9, function() pointed_at("segment"))
-recipe("curved_pointer", 2, function() pointed_at("curve", curvature = bend()))
+recipe("straight_pointer", 0.9, function() pointed_at(geom_segment))
+recipe("curved_pointer", 2, function() pointed_at(geom_curve, curvature = bend()))
 
 recipe("read_off", 0.4, function() {
   d <- predictions(1, facets = 0)

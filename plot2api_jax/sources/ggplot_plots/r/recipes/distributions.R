@@ -62,14 +62,14 @@ recipe("stacked_dots", 2, function() {
   d <- some_rows(observations(facets = 0.04), how_many(25, 100))
   fill <- maybe(0.35, aes(fill = h))
   ggplot(d, aes(x)) +
-    mark(geom_dotplot, fill, binwidth = diff(range(d$x)) / between(18, 45), fill = paint(0.25), binpositions = "all",
+    mark(geom_dotplot, fill, binwidth = diff(range(d$x)) / between(14, 36), fill = paint(0.25), binpositions = "all",
          stackgroups = !is.null(fill), method = pick(c("dotdensity", "histodot")), stackdir = maybe(0.15, "center"))
 })
 
 recipe("grouped_dots", 1.7, function() {
   d <- some_rows(observations(facets = 0), how_many(35, 130))
   ggplot(d, one_of(aes(g, y), aes(h, y))) + maybe(0.3, one_of(geom_boxplot(), geom_violin())) +
-    mark(geom_dotplot, maybe(0.4, aes(fill = g)), binaxis = "y", binwidth = diff(range(d$y)) / between(22, 45),
+    mark(geom_dotplot, maybe(0.4, aes(fill = g)), binaxis = "y", binwidth = diff(range(d$y)) / between(16, 36),
          stackdir = pick(c("center", "center", "centerwhole", "up")), fill = paint(0.25)) + flip(0.1)
 })
 

@@ -43,7 +43,7 @@ recipe("remote_sensing", 1.7, function() {
   d <- expand.grid(x = 731000 + 10 * seq_len(columns), y = 4712000 + 10 * seq_len(rows))
   d$z <- random_units(unit_range(terrain(columns, rows)))
   d$g <- cut(d$z, how_many(3, 5), dig.lab = 2)
-  if (chance(0.25)) d <- d[hills(unit_range(d$x), unit_range(d$y), 5) + unit_range(d$z) / 2 > 0.45, ]
+  if (chance(0.25)) d <- d[(unit_range(d$x) - 0.5)^2 + (unit_range(d$y) - 0.5)^2 + unit_range(d$z) / 5 < 0.32, ]
   ggplot(titled(d, x = "x", y = "y"), aes(x, y)) + geom_raster(maybe(0.8, aes(fill = z), aes(fill = g))) +
     maybe(0.7, coord_equal())
 })

@@ -8,7 +8,7 @@ land <- function(geom, shading, ...) {
 }
 by_region <- function() one_of(NULL, NULL, aes(fill = z), aes(fill = z), aes(fill = z), aes(fill = g))
 place_dots <- function(d) {
-  mark(geom_point, maybe(0.5, aes(long, lat), aes(long, lat, size = z)), data = places(d), colour = ink(0.8),
+  mark(geom_point, maybe(0.5, aes(long, lat), aes(long, lat, size = z)), data = places(d), colour = ink(),
        alpha = veil(), inherit.aes = FALSE)
 }
 
@@ -75,7 +75,7 @@ recipe("local_features", 0.9, function() {
   vertices <- sf::st_coordinates(roads)[, 1:2]
   boundary <- sf::st_sfc(sf::st_polygon(list(vertices[c(chull(vertices), chull(vertices)[1]), ])), crs = 4326)
   sites <- sf::st_as_sf(some_rows(as.data.frame(vertices), how_many(5, 60)), coords = 1:2, crs = 4326)
-  ggplot(feature_table(roads)) + maybe(0.35, mark(geom_sf, data = boundary, fill = paint(0.5))) +
+  ggplot(feature_table(roads)) + maybe(0.35, mark(geom_sf, data = boundary, fill = maybe(0.4, pick(PALE_INKS)))) +
     strokes(geom_sf, maybe(0.5, aes(colour = g))) + maybe(0.3, geom_sf(data = sites, colour = ink()))
 })
 
