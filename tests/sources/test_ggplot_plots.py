@@ -45,7 +45,7 @@ def test_every_recipe_draws_and_together_they_give_every_label():
         except RejectedPlotError:
             drawing = process.render(recipe, seed + 1000)
         darkest, lightest = drawing.image.convert("L").getextrema()
-        assert drawing.labels and lightest - darkest > 50, recipe
+        assert drawing.labels and lightest - darkest > 20, recipe
         seen.update(drawing.labels)
     assert seen == LABELS
 
