@@ -67,8 +67,8 @@ def _build(document: Table, folder: Path) -> Catalogue:
         _check_labels(api.get("apart_from", ()), f"apis.{label}.apart_from", apis)
         if not api.get("docs", "https://").startswith(("https://", "http://")):
             raise CatalogueError(f"apis.{label}.docs must start with https:// or http://")
-    for key in ("core", "modifiers"):
-        _check_labels(document.get(key, ()), key, apis)
+    _check_labels(document.get("core", ()), "core", apis)
+    _check_labels(_labels_in(document.get("modifiers", ())), "modifiers", apis)
     layout = document.get("layout", {})
     _check(layout, "layout", _LAYOUT_KEYS)
     for key, needed in (("single", "<code>"), ("panel", "<code>"), ("grid", "<panels>")):
@@ -94,36 +94,36 @@ def _build(document: Table, folder: Path) -> Catalogue:
 
 def _arranger(document: Table) -> Arranger:
     apis, modifiers = document["apis"], document.get("modifiers", {})
-    scenes = {name: _scene(table, name, apis, modifiers) for name, table in document.get("scenes", {}).items()}
-    homes = {label: _home(label, api, scenes, modifiers) for label, api in apis.items()}
+    scenes = {name: _scene(table, name, document) for name, table in document.get("scenes", {}).items()}
+    homes = {label: _home(label, api, scenes, document) for label, api in apis.items()}
     lone_scenes = [homes[label] for label, api in apis.items() if "code" in api]
     clashes = {frozenset((label, other)) for label, api in apis.items() for other in api.get("apart_from", ())}
     return Arranger([*scenes.values(), *lone_scenes], homes, frozenset(clashes), frozenset(modifiers))
 
 
-def _scene(table: Table, name: str, apis: Table, shared_modifiers: Mapping[str, str]) -> Scene:
+def _scene(table: Table, name: str, document: Table) -> Scene:
     where = f"scenes.{name}"
     _check(table, where, _SCENE_KEYS, required=("layers",))
     layers, own_modifiers, without = table["layers"], table.get("modifiers", {}), table.get("without", [])
-    mentioned = [label for key in (*layers, *own_modifiers) for label in key.split(" with ")]
-    _check_labels([*mentioned, *without, *table.get("needs", ())], where, apis)
+    _check_labels([*_labels_in([*layers, *own_modifiers]), *without, *table.get("needs", ())], where, document["apis"])
     if "default" in table and table["default"] not in layers:
         raise CatalogueError(f"{where}.default must be one of its layers")
+    known = {*document.get("layout", {}).get("values", ()), *table.get("values", ())}
     fitting = {
         label: code
-        for label, code in shared_modifiers.items()
-        if label not in (*layers, *without) and set(PLACEHOLDER.findall(code)) <= set(table.get("values", ()))
+        for label, code in document.get("modifiers", {}).items()
+        if label in own_modifiers or (label not in (*layers, *without) and set(PLACEHOLDER.findall(code)) <= known)
     }
     fields = {key: value for key, value in table.items() if key != "without"}
     return Scene(**{**fields, "modifiers": fitting | own_modifiers})
 
 
-def _home(label: str, api: Table, scenes: Mapping[str, Scene], modifiers: Mapping[str, str]) -> Scene:
+def _home(label: str, api: Table, scenes: Mapping[str, Scene], document: Table) -> Scene:
     """The scene that shows this API by itself."""
     if ("code" in api) == ("scene" in api):
         raise CatalogueError(f"apis.{label} needs either `code` or `scene`")
     if "code" in api:
-        return _scene({"layers": {label: api["code"]}}, label, {label: api}, modifiers)
+        return _scene({"layers": {label: api["code"]}}, label, document)
     scene = scenes.get(api["scene"])
     if scene is None or not scene.offers(label) or set(scene.needs) - {label}:
         raise CatalogueError(f"apis.{label}: no scene named {api['scene']!r} draws {label} by itself")
@@ -149,6 +149,10 @@ def _has_type(value: object, kind: str) -> bool:
     if kind == _CODE:
         return isinstance(value, dict) and all(isinstance(item, str) for item in value.values())
     return isinstance(value, str if kind == _TEXT else dict)
+
+
+def _labels_in(keys: Iterable[str]) -> list[str]:
+    return [label for key in keys for label in key.split(" with ")]
 
 
 def _check_labels(labels: Iterable[str], where: str, apis: Table) -> None:
