@@ -1,6 +1,7 @@
 """An RGB image to the square of pixels that a model reads."""
 
 import dataclasses
+import hashlib
 
 import numpy as np
 from jaxtyping import UInt8
@@ -16,6 +17,11 @@ def content_box(image: Image.Image) -> tuple[int, int, int, int] | None:
     margin = tuple(np.sort(np.array(corners), axis=0)[2].tolist())
     difference = ImageChops.difference(image, Image.new("RGB", image.size, margin))
     return difference.point(([0] * _INK + [255] * (256 - _INK)) * 3).getbbox()
+
+
+def digest(pixels: UInt8[np.ndarray, "size size 3"]) -> str:
+    """The same for two files that the model cannot tell apart."""
+    return hashlib.sha256(pixels.tobytes()).hexdigest()[:32]
 
 
 @dataclasses.dataclass(frozen=True)

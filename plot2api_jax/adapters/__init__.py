@@ -1,0 +1,1 @@
+"""The adapter file format, and the adapters that ship."""

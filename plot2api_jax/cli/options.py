@@ -1,0 +1,20 @@
+"""Options that several commands share."""
+
+import argparse
+
+
+def add_adapter_options(parser: argparse.ArgumentParser) -> argparse._MutuallyExclusiveGroup:
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("--language", choices=("python", "r"), help="use the adapter that ships (default: python)")
+    choice.add_argument("--adapter", metavar="DIR", help="use this adapter folder, or hub id")
+    parser.add_argument("--backbone", metavar="DIR", help="a local copy of the adapter's backbone")
+    return choice
+
+
+def add_config_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--config",
+        required=True,
+        metavar="FILE[:a=b,c=d]",
+        help="a config file, or the name of one that ships, and its arguments; --config.KEY=VALUE changes any key",
+    )

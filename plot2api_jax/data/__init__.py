@@ -1,0 +1,1 @@
+"""TFDS preparation, splits, the Grain pipeline and augmentation."""

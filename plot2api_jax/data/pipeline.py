@@ -1,0 +1,35 @@
+"""The Grain pipeline. A step's batch follows from the seed and the step alone, so a resumed run sees the same."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import grain
+import numpy as np
+
+from plot2api_jax.data.corpus import Corpus
+from plot2api_jax.data.prepare import Picture
+
+_READ = grain.ReadOptions(num_threads=2, prefetch_buffer_size=4)
+
+
+def epoch_of(corpus: Corpus, balance: float) -> list[Picture]:
+    """One epoch's pictures. Each comes as often as its source says, and more often if it has a rare class."""
+    repeats = np.array([source.repeat for source in corpus.sources for _ in source.train])
+    targets = corpus.targets(corpus.train)[:, : len(corpus.labels)]
+    counts = repeats @ targets
+    rarity = (targets * (counts.mean() / counts) ** balance).max(1).clip(1, 20)
+    repeats = np.rint(repeats * rarity).astype(int)
+    return [picture for picture, times in zip(corpus.train, repeats, strict=True) for _ in range(times)]
+
+
+def training_batches(
+    epoch: list[Picture], load: Callable[[Picture, np.random.Generator], Any], batch: int, seed: int, steps: range
+) -> grain.DatasetIterator:
+    batches = grain.MapDataset.source(epoch).seed(seed).shuffle().repeat().random_map(load).batch(batch)
+    return iter(batches[steps.start : steps.stop].to_iter_dataset(_READ))
+
+
+def padded_batches(pictures: list[Picture], load: Callable[[Picture], Any], batch: int) -> Iterator[Any]:
+    """Every picture once and in order; copies of the first fill the last batch."""
+    padded = pictures + pictures[:1] * (-len(pictures) % batch)
+    return iter(grain.MapDataset.source(padded).map(load).batch(batch).to_iter_dataset(_READ)) if padded else iter(())

@@ -1,0 +1,1 @@
+"""Linen modules and checkpoint loaders: pure functions of parameters."""

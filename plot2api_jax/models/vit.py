@@ -1,0 +1,112 @@
+"""A Vision Transformer with two places where a tuning method can plug in."""
+
+import flax.linen as nn
+import jax
+import jax.numpy as jnp
+from einops import rearrange
+from jaxtyping import Array, Float
+
+from plot2api_jax.models.backbones import Architecture
+
+Tokens = Float[Array, "batch tokens width"]
+
+
+class Tuning(nn.Module):
+    """What a tuning method may override. As it stands it is the linear probe, which adds nothing."""
+
+    architecture: Architecture
+    blocks: int
+    first_block: int  # blocks below this one are left alone
+    size: int
+
+    # Regular expressions for the parameter paths that are trained, beside the head's.
+    trainable = ("tuning/.*",)
+
+    @property
+    def fixed_blocks(self) -> int:
+        """How many blocks' attention and MLP see no trained weight, and so need no backward pass."""
+        return self.blocks
+
+    def before_block(self, index: int, x: Tokens) -> Tokens:
+        return x
+
+    def beside_mlp(self, index: int, x: Tokens, normed: Tokens, train: bool) -> Tokens | float:
+        """What to add to the block's output, given the MLP's input before and after its LayerNorm."""
+        return 0.0
+
+
+class Block(nn.Module):
+    architecture: Architecture
+    dtype: jnp.dtype
+
+    def setup(self) -> None:
+        shape = self.architecture
+        self.attention_norm = layer_norm(shape)
+        self.qkv = nn.Dense(3 * shape.width, dtype=self.dtype)
+        self.attention_out = nn.Dense(shape.width, dtype=self.dtype)
+        self.mlp_norm = layer_norm(shape)
+        self.mlp_in = nn.Dense(shape.mlp_width, dtype=self.dtype)
+        self.mlp_out = nn.Dense(shape.width, dtype=self.dtype)
+
+    def attend(self, x: Tokens, keep: int | None = None) -> Tokens:
+        """x + attention(LN(x)), for the first `keep` tokens."""
+        qkv = self.qkv(self.attention_norm(x))
+        q, k, v = rearrange(qkv, "b t (three h d) -> three b h t d", three=3, h=self.architecture.heads)
+        scores = jnp.einsum("bhqd,bhkd->bhqk", q[:, :, :keep] * q.shape[-1] ** -0.5, k)
+        weights = jax.nn.softmax(scores.astype(jnp.float32)).astype(v.dtype)
+        mixed = rearrange(jnp.einsum("bhqk,bhkd->bhqd", weights, v), "b h t d -> b t (h d)")
+        return x[:, :keep] + self.attention_out(mixed)
+
+    def feed_forward(self, x: Tokens) -> Tokens:
+        """x + MLP(LN(x))."""
+        return x + self.mlp_out(nn.gelu(self.mlp_in(self.mlp_norm(x)), approximate=self.architecture.tanh_gelu))
+
+
+class ViT(nn.Module):
+    """The first `blocks` blocks of a ViT, in two stages, so that the fixed stage's output can be kept."""
+
+    architecture: Architecture
+    blocks: int
+    image_size: int
+    dtype: jnp.dtype = jnp.dtype("float32")
+
+    def setup(self) -> None:
+        shape = self.architecture
+        tokens = shape.prefix_tokens + (self.image_size // shape.patch) ** 2
+        self.patches = nn.Dense(shape.width, dtype=self.dtype)
+        self.positions = self.param("positions", nn.initializers.normal(0.02), (tokens, shape.width))
+        if shape.prefix_tokens:
+            self.cls = self.param("cls", nn.initializers.zeros, (1, shape.width))
+        self.block = [Block(shape, self.dtype) for _ in range(self.blocks)]
+        if self.blocks == shape.depth:
+            self.final_norm = layer_norm(shape)
+
+    def embed(self, images: Float[Array, "batch height width 3"]) -> Tokens:
+        patch = self.architecture.patch
+        x = self.patches(rearrange(images, "b (h p) (w q) c -> b (h w) (p q c)", p=patch, q=patch))
+        if self.architecture.prefix_tokens:
+            x = jnp.concatenate([jnp.broadcast_to(self.cls, (x.shape[0], *self.cls.shape)), x], axis=1)
+        return x + self.positions
+
+    def lower(self, x: Tokens, blocks: int) -> tuple[Tokens, Tokens]:
+        """Runs `blocks` blocks untuned. Returns the last one's tokens before and after its MLP."""
+        attended = x
+        for block in self.block[:blocks]:
+            attended = block.attend(x)
+            x = block.feed_forward(attended)
+        return attended, x
+
+    def upper(self, attended: Tokens, x: Tokens, tuning: Tuning, train: bool, keep: int | None = None) -> Tokens:
+        """Goes on from `lower`, tuned. The last block works on the first `keep` tokens only."""
+        for index in range(max(tuning.fixed_blocks - 1, 0), self.blocks):
+            block = self.block[index]
+            if index >= tuning.fixed_blocks:
+                attended = block.attend(tuning.before_block(index, x), keep if index == self.blocks - 1 else None)
+                x = block.feed_forward(attended)
+            x = x + tuning.beside_mlp(index, attended, block.mlp_norm(attended), train)
+        # The final LayerNorm was trained on the last block's output, and does not fit an earlier one's.
+        return self.final_norm(x) if self.blocks == self.architecture.depth else x
+
+
+def layer_norm(architecture: Architecture) -> nn.LayerNorm:
+    return nn.LayerNorm(architecture.epsilon, use_fast_variance=False)

@@ -1,0 +1,52 @@
+"""The last and the best checkpoint, through Orbax."""
+
+import errno
+import shutil
+from pathlib import Path
+from typing import Any, Literal
+
+import jax
+import orbax.checkpoint as ocp
+
+from plot2api_jax.errors import TrainingError
+
+Kind = Literal["last", "best"]
+
+
+class Checkpoints:
+    """`KIND/STEP/` folders. Orbax renames a folder into place when it is whole; only then do older ones go."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.resolve()
+        self._checkpointer = ocp.Checkpointer(ocp.StandardCheckpointHandler())
+
+    def step(self, kind: Kind) -> int | None:
+        return max((int(path.name) for path in self.folder.glob(f"{kind}/*") if path.name.isdigit()), default=None)
+
+    def save(self, kind: Kind, step: int, state: Any) -> None:
+        # A run killed between saving the best and the last comes by the same step again.
+        if step <= (self.step(kind) or -1):
+            return
+        target = self.folder / kind / str(step)
+        try:
+            self._checkpointer.save(target, state)
+        except (OSError, ValueError) as error:  # TensorStore reports a full disk as a ValueError
+            full = getattr(error, "errno", None) == errno.ENOSPC or "No space left" in str(error)
+            cause = "the disk is full" if full else f"a checkpoint cannot be written ({str(error).splitlines()[0]})"
+            raise TrainingError(f"{cause} at step {step}; {self.last_good()}") from error
+        for path in target.parent.iterdir():
+            if path != target:
+                shutil.rmtree(path, ignore_errors=True)
+
+    def restore(self, kind: Kind, like: Any, sharding: jax.sharding.Sharding) -> Any:
+        """Restores into abstract arrays, so that a wrong shape fails and any number of devices will do."""
+        path = self.folder / kind / str(self.step(kind))
+        target = jax.tree.map(lambda leaf: jax.ShapeDtypeStruct(leaf.shape, leaf.dtype, sharding=sharding), like)
+        try:
+            return self._checkpointer.restore(path, ocp.args.StandardRestore(target))
+        except Exception as error:  # Orbax passes on whatever TensorStore raises
+            raise TrainingError(f"the checkpoint {path} is missing or damaged ({str(error)[:120]!r})") from error
+
+    def last_good(self) -> str:
+        step = self.step("last")
+        return "no checkpoint was saved" if step is None else f"the last good checkpoint is {self.folder}/last/{step}"

@@ -1,0 +1,77 @@
+"""Scores an adapter on labelled pictures, and words the result."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+import numpy as np
+from jaxtyping import Float
+from tqdm import tqdm
+
+from plot2api_jax.adapters.adapter import Adapter
+from plot2api_jax.catalogue import Catalogue
+from plot2api_jax.folders import read_folder
+from plot2api_jax.folders.archive import unpacked
+from plot2api_jax.folders.example import raise_problems
+from plot2api_jax.recommend.decision import recommended
+from plot2api_jax.recommend.scorer import Scorer
+from plot2api_jax.training.metrics import Scored, summarise
+
+Logits = Float[np.ndarray, "pictures outputs"]
+
+
+def score_folder(scorer: Scorer, source: Path) -> tuple[Logits, list[tuple[str, ...]]]:
+    """Calibrated logits and true labels. Every file is checked before any is scored."""
+    with unpacked(source) as folder:
+        listing = read_folder(folder)
+        count = sum(1 for _ in listing.images())
+        raise_problems(listing)
+        pictures = tqdm(listing.images(), "Scoring", count, unit="image", disable=None)
+        logits = [scorer(scorer.adapter.spec.preprocessing(image)[None]).logits[0] for _, image in pictures]
+        raise_problems(listing)
+    return np.array(logits), [example.labels for example in listing.examples]
+
+
+def evaluate(adapter: Adapter, logits: Logits, truths: Sequence[Collection[str]]) -> dict:
+    silent = ~recommended(adapter, logits).any(1)
+    is_plot = np.array([bool(truth) for truth in truths])
+    return summarise(Scored(adapter.labels, logits, truths), adapter.catalogue) | {
+        "plots_refused": _percent(silent[is_plot]),
+        "non_plots_refused": _percent(silent[~is_plot]),
+    }
+
+
+def evaluate_across(adapter: Adapter, logits: Logits, truths: Sequence[Collection[str]], other: Catalogue) -> dict:
+    """For pictures labelled in another language: how often the first answer is an equivalent of a true label."""
+    firsts = [adapter.labels[index] for index in logits[:, : len(adapter.labels)].argmax(1)]
+    fitting = [
+        {same for label in truth if label in other.entries for same in other.entries[label].equivalents}
+        for truth in truths
+    ]
+    hits = [first in fits for first, fits in zip(firsts, fitting, strict=True) if fits]
+    return {"images": len(hits), "fitting_top1": _percent(np.array(hits))}
+
+
+def _percent(flags: np.ndarray) -> float | None:
+    return 100 * float(flags.mean()) if len(flags) else None
+
+
+def headline(result: dict) -> str:
+    parts = [f"{result['images']} images"]
+    for key in ("core_map", "top1", "fitting_top1", "map", "extra_map", "plots_refused", "non_plots_refused"):
+        if result.get(key) is not None:
+            interval = result.get(f"{key}_interval")
+            parts.append(f"{key} {result[key]:.1f}" + (" ({:.1f} to {:.1f})".format(*interval) if interval else ""))
+    return ", ".join(parts)
+
+
+def table(result: dict) -> str:
+    lines = [headline(result)]
+    if classes := result.get("classes"):
+        width = max(map(len, [*classes, "class"]))
+        lines += ["", f"{'class':{width}}     AP  positives"]
+        for label, row in classes.items():
+            ap = "-" if row["ap"] is None else f"{row['ap']:.1f}"
+            lines.append(f"{label:{width}}  {ap:>5}  {row['positives']:9}" + "  not in the mean" * (ap == "-"))
+    if result.get("unscored"):
+        lines += ["", f"Unscored, because the model never saw them: {', '.join(result['unscored'])}"]
+    return "\n".join(lines)

@@ -1,0 +1,113 @@
+"""A whole run: data, training, calibration, test scores, the adapter and the report."""
+
+import json
+import logging
+import os
+from collections.abc import Collection
+from pathlib import Path
+
+import jax
+from ml_collections import ConfigDict
+
+from plot2api_jax import storage
+from plot2api_jax.adapters.adapter import Adapter, Calibration
+from plot2api_jax.adapters.files import find_adapter, load_adapter, save_adapter
+from plot2api_jax.catalogue import LANGUAGES, Catalogue, load_catalogue
+from plot2api_jax.data.corpus import Corpus, load_corpus
+from plot2api_jax.errors import ConfigError
+from plot2api_jax.export.card import write_card
+from plot2api_jax.models.classifier import Classifier
+from plot2api_jax.models.spec import ModelSpec
+from plot2api_jax.training.calibration import calibrate
+from plot2api_jax.training.devices import Devices
+from plot2api_jax.training.evaluation import evaluate
+from plot2api_jax.training.loop import Loop
+from plot2api_jax.training.report import write_report
+from plot2api_jax.training.runner import Runner
+from plot2api_jax.training.validation import picture_weights
+from plot2api_jax.training.workdir import Workdir
+
+log = logging.getLogger(__name__)
+
+
+def model_spec(config: ConfigDict) -> tuple[ModelSpec, Adapter | None]:
+    """The model to train, and the adapter that it starts from. That adapter's shape replaces the config's."""
+    if config.start:
+        start = load_adapter(find_adapter(config.start))
+        return start.spec, start
+    return ModelSpec.from_dict(config.model.to_dict()), None
+
+
+def train_and_evaluate(config: ConfigDict, folder: Path) -> dict[str, dict]:
+    """Trains or resumes in `folder`, and returns the figures for the validation split and each test source."""
+    spec, start = model_spec(config)
+    devices = Devices(config.train.batch, config.train.micro_batch)
+    catalogue = _named_catalogue(config.catalogue)
+    workdir = Workdir(folder, config)
+    with workdir.claimed():
+        corpus = load_corpus(config.data, spec.preprocessing, workdir.folder / "generated", config.seed)
+        log.info(f"{len(corpus.train)} pictures of {len(corpus.labels)} APIs train; {len(corpus.validation)} validate")
+        if config.catalogue == "auto":
+            catalogue = _matching_catalogue(corpus.labels)
+        elif catalogue and (strangers := set(corpus.labels) - set(catalogue.entries)):
+            log.warning(f"The {catalogue.name} catalogue has no code for {', '.join(sorted(strangers))}")
+        model = Classifier(spec, len(corpus.labels) + corpus.detects_plots, config.train.dtype)
+        augmented = config.data.flip or config.data.erase
+        runner = Runner(model, devices, config.data.cache_features and not augmented)
+        workdir.bind(f"{corpus.fingerprint()}-{runner.backbone_fingerprint}")
+        loop = Loop(config, corpus, runner, workdir)
+        last, best = loop.run(start)
+
+        splits = {"validation": corpus.validation, **corpus.tests}
+        logits = {name: runner.logits(best["weights"], pictures) for name, pictures in splits.items()}
+        calibration = Calibration.identity(model.network.classes)
+        if config.train.calibrate:
+            targets = corpus.targets(corpus.validation)
+            calibration = calibrate(logits["validation"], targets, picture_weights(corpus), corpus.detects_plots)
+        weights = jax.device_get(best["weights"])
+        adapter = Adapter(
+            spec, runner.backbone_fingerprint, corpus.labels, corpus.detects_plots, catalogue, calibration, weights
+        )
+        logits = {name: calibration(values) for name, values in logits.items()}
+        results = {name: evaluate(adapter, logits[name], [p.labels for p in splits[name]]) for name in splits}
+        compute = (
+            f"{loop.steps} steps of {config.train.batch} pictures, of which step {int(best['step'])} is kept, in "
+            f"{float(last['seconds']) / 60:.0f} minutes on {devices.description} ({os.cpu_count()} cores)"
+        )
+        card = write_card(adapter, config.to_dict(), _data_rows(corpus), compute, results)
+        save_adapter(adapter, card, workdir.folder / "adapter", force=True)
+        storage.write_whole(workdir.folder / "results.json", json.dumps(results, indent=1) + "\n")
+        report = write_report(adapter, workdir.history(), splits, logits, results)
+        storage.write_whole(workdir.folder / "report.html", report)
+    return results
+
+
+def _named_catalogue(name: str) -> Catalogue | None:
+    if name in ("auto", "none"):
+        return None
+    if name not in LANGUAGES.values() and not Path(name).expanduser().is_dir():
+        raise ConfigError(f"the catalogue must be auto, none, matplotlib, ggplot2 or a folder, not {name!r}")
+    return load_catalogue(name if name in LANGUAGES.values() else Path(name).expanduser())
+
+
+def _matching_catalogue(labels: Collection[str]) -> Catalogue | None:
+    """Libraries share names such as boxplot, so a match needs every label, and most of the catalogue's core."""
+    for catalogue in map(load_catalogue, LANGUAGES.values()):
+        if set(labels) <= set(catalogue.entries) and len(set(labels) & set(catalogue.core)) > len(catalogue.core) / 2:
+            log.info(f"The labels are taken to be {catalogue.name}'s; if they are not, pass --config.catalogue=none")
+            return catalogue
+    log.info("The adapter will give names and scores; for docs and code too, pass --config.catalogue=NAME")
+    return None
+
+
+def _data_rows(corpus: Corpus) -> list[dict]:
+    return [
+        {
+            "name": source.name,
+            "train": len(source.train),
+            "validation": len(source.validation),
+            "repeat": source.repeat,
+            "credits": sorted({picture.credit for picture in source.train + source.validation} - {""}),
+        }
+        for source in corpus.sources
+    ]
