@@ -6,7 +6,6 @@
 """
 
 from ml_collections import ConfigDict
-
 from plot2api_jax.configs import defaults
 
 

@@ -7,7 +7,6 @@ want a GPU. The printed rate is far too low for a frozen backbone: see `docs/pap
 """
 
 from ml_collections import ConfigDict
-
 from plot2api_jax.configs import defaults
 
 

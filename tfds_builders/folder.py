@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from plot2api_jax.folders import Listing, read_folder
 from plot2api_jax.tfds_builders.plots import PlotsBuilder
+
+from plot2api_jax.folders import Listing, read_folder
 
 
 class Folder(PlotsBuilder):

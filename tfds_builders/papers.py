@@ -3,12 +3,13 @@
 import re
 from pathlib import Path, PurePosixPath
 
+from plot2api_jax.tfds_builders.plots import PlotsBuilder
+
 from plot2api_jax.catalogue import load_catalogue
 from plot2api_jax.errors import DataError
 from plot2api_jax.folders import Example, Listing, image_files
 from plot2api_jax.folders.label_file import read_text
 from plot2api_jax.folders.layout import visible
-from plot2api_jax.tfds_builders.plots import PlotsBuilder
 
 _PLOT2API = "https://pan.baidu.com/s/1I8btvuLwn5w3GnI-ZCV3Ew (code ISSE)"
 _LABEL_FILES = {"train": "train_label.txt", "test": "val_label.txt"}

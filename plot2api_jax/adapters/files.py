@@ -97,7 +97,11 @@ def adapter_config(adapter: Adapter) -> dict[str, Any]:
     catalogue = adapter.catalogue
     return {
         "format_version": FORMAT_VERSION,
-        "backbone": {"id": model.pop("backbone"), "revision": source.revision, "fingerprint": adapter.backbone_fingerprint},
+        "backbone": {
+            "id": model.pop("backbone"),
+            "revision": source.revision,
+            "fingerprint": adapter.backbone_fingerprint,
+        },
         "preprocessing": {key: model.pop(key) for key in _PREPROCESSING},
         "model": model,
         "labels": list(adapter.labels),

@@ -11,7 +11,9 @@ log = logging.getLogger(__name__)
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", choices=("python13", "r32", "r14", "hdpy13", "folder"), help="the data set")
     parser.add_argument("--source", type=Path, metavar="DIR", help="its folder, or a zip or tar archive of it")
-    parser.add_argument("--size", type=int, default=224, choices=range(16, 1025), metavar="PIXELS", help="(default: 224)")
+    parser.add_argument(
+        "--size", type=int, default=224, choices=range(16, 1025), metavar="PIXELS", help="(default: 224)"
+    )
 
 
 def run(args: argparse.Namespace) -> int:

@@ -4,14 +4,10 @@ import hashlib
 import json
 
 import numpy as np
-from jaxtyping import Float16, UInt8
+from jaxtyping import Float16
 
 from plot2api_jax import storage
 from plot2api_jax.errors import TrainingError
-
-
-def digest(pixels: UInt8[np.ndarray, "size size 3"]) -> str:
-    return hashlib.sha256(pixels.tobytes()).hexdigest()[:32]
 
 
 class FeatureCache:

@@ -85,4 +85,6 @@ def make_step(
         return state, jnp.where(finite, loss, jnp.nan)
 
     everywhere = devices.replicated
-    return jax.jit(step, in_shardings=(everywhere, everywhere, devices.split), out_shardings=everywhere, donate_argnums=0)
+    return jax.jit(
+        step, in_shardings=(everywhere, everywhere, devices.split), out_shardings=everywhere, donate_argnums=0
+    )
