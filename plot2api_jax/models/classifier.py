@@ -1,13 +1,14 @@
 """Backbone, tuning method and head as one model, and its weights as one flat dict by path."""
 
 import re
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import flax.linen as nn
 import jax
 import jax.numpy as jnp
 from flax.traverse_util import flatten_dict, unflatten_dict
-from jaxtyping import Array, UInt8
+from jaxtyping import Array, Float, UInt8
 
 from plot2api_jax.models.heads import HEADS, Prediction
 from plot2api_jax.models.pretrained import load_backbone
@@ -20,6 +21,14 @@ Features = tuple[Tokens, Tokens]
 # Arrays by path, such as "params/head/bias".
 Weights = dict[str, Any]
 BACKBONE = "params/backbone/"
+SEMANTIC = "semantic"
+
+
+class Outputs(NamedTuple):
+    logits: Float[Array, "batch classes"]
+    evidence: Float[Array, "batch tokens classes"] | None
+    state: Weights  # BatchNorm's running statistics after this batch; empty outside training
+    relation_logits: Float[Array, "batch classes"] | None  # SPGNN's second opinion, if its branch's weights are given
 
 
 class Network(nn.Module):
@@ -50,9 +59,29 @@ class Network(nn.Module):
 class Classifier:
     """The contract that training, export and use rely on. Every method is a pure function of its arguments."""
 
-    def __init__(self, spec: ModelSpec, classes: int, dtype: str = "float32") -> None:
+    def __init__(
+        self, spec: ModelSpec, classes: int, dtype: str = "float32", *, labels: Sequence[str] = (), remat: bool = False
+    ) -> None:
         self.spec = spec
         self.network = Network(spec, classes, jnp.dtype(dtype))
+
+    @property
+    def whole_batch(self) -> bool:
+        """BatchNorm measures the whole batch, so a step cannot be split into micro-batches."""
+        return False
+
+    @property
+    def fixed_blocks(self) -> int:
+        """The blocks that `features` runs; 0 when there is nothing to cache."""
+        return self.spec.tuning().fixed_blocks
+
+    @property
+    def auxiliary_weight(self) -> float:
+        """What the loss of `relation_logits` counts for."""
+        return 0.0
+
+    def forward(self, weights: Weights, inputs: Pixels | Features, dropout_key: Array | None = None) -> Outputs:
+        return Outputs(*self.apply(weights, inputs, dropout_key), {}, None)
 
     def apply(self, weights: Weights, inputs: Pixels | Features, dropout_key: Array | None = None) -> Prediction:
         """Takes pixels, or the `features` of them. A dropout key means training."""
@@ -82,3 +111,6 @@ class Classifier:
     def is_frozen(self, path: str) -> bool:
         """Frozen weights stay as pretrained, so no checkpoint or adapter holds them."""
         return path.startswith(BACKBONE) and not self.is_trained(path)
+
+    def is_exported(self, path: str) -> bool:
+        return not self.is_frozen(path) and path.split("/")[1] != SEMANTIC
