@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import math
 import re
 from pathlib import Path
 from typing import Any
@@ -77,18 +78,36 @@ def _from_config(config: dict[str, Any], folder: Path, backbone: str | None) -> 
     outputs = [*(config["scores"][label] for label in labels), *([gate] if gate else [])]
     biases, thresholds = (tuple(float(output[key]) for output in outputs) for key in ("bias", "threshold"))
     catalogue = config["catalogue"]
-    adapter = Adapter(
+    scale = float(config["logit_scale"])
+    if not labels or len(set(labels)) < len(labels):
+        raise ValueError("its labels are missing or repeated")
+    if not (0 < scale < math.inf and all(map(math.isfinite, biases)) and all(0 <= t <= 1 for t in thresholds)):
+        raise ValueError("logit_scale must be above 0, each bias finite, and each threshold from 0 to 1")
+    return Adapter(
         spec=ModelSpec.from_dict({"backbone": source.id, **config["model"], **config["preprocessing"]}),
         backbone_fingerprint=trained_on["fingerprint"],
         labels=labels,
         detects_plots=bool(gate),
         catalogue=catalogue and load_catalogue(folder / CATALOGUE if catalogue == f"./{CATALOGUE}" else catalogue),
-        calibration=Calibration(float(config["logit_scale"]), biases, thresholds),
-        weights=safetensors.numpy.load((folder / WEIGHTS).read_bytes()),
+        calibration=Calibration(scale, biases, thresholds),
+        weights=_read_weights(folder / WEIGHTS),
     )
-    if not all(np.isfinite(array).all() for array in adapter.weights.values()):
+
+
+def _read_weights(path: Path) -> dict[str, np.ndarray]:
+    weights = {name: array.astype(np.float32) for name, array in safetensors.numpy.load_file(path).items()}
+    if not all(np.isfinite(array).all() for array in weights.values()):
         raise ValueError("some weights are not finite")
-    return adapter
+    return weights
+
+
+def _weights_file(weights: dict[str, np.ndarray], half: bool) -> bytes:
+    dtype = np.dtype(np.float16 if half else np.float32)
+    for name, array in weights.items():
+        if not (np.abs(array) <= np.finfo(dtype).max).all():
+            raise AdapterError(f"{name} has values that {dtype} cannot hold")
+    # safetensors writes an array's memory as it lies, which would scramble a transposed one.
+    return safetensors.numpy.save({name: np.asarray(array, dtype, order="C") for name, array in weights.items()})
 
 
 def adapter_config(adapter: Adapter) -> dict[str, Any]:
@@ -116,25 +135,32 @@ def _is_built_in(catalogue: Catalogue) -> bool:
     return catalogue.name in LANGUAGES.values() and catalogue is load_catalogue(catalogue.name)
 
 
-def save_adapter(adapter: Adapter, card: str, folder: Path, force: bool = False) -> None:
-    """Without `force`, `folder` must be new or empty. With it, only the adapter's own files there are replaced."""
-    files = {WEIGHTS: safetensors.numpy.save(adapter.weights), CARD: card.encode()}
+def save_adapter(adapter: Adapter, card: str, folder: Path, force: bool = False, half: bool = False) -> None:
+    """Without `force`, `folder` must be new or empty. With it, only the adapter's own files there are replaced.
+
+    `half` stores the weights as float16.
+    """
+    files = {WEIGHTS: _weights_file(adapter.weights, half), CARD: card.encode()}
     if (catalogue := adapter.catalogue) and not _is_built_in(catalogue):
         previews = [entry.preview for entry in catalogue.entries.values() if entry.preview]
         for path in (catalogue.folder / "catalogue.toml", *previews):
             files[f"{CATALOGUE}/{path.relative_to(catalogue.folder).as_posix()}"] = path.read_bytes()
-    files[CONFIG] = (json.dumps(adapter_config(adapter), indent=1) + "\n").encode()
+    config = json.dumps(adapter_config(adapter), indent=1) + "\n"
     if folder.is_file():
         raise StorageError(f"{folder} is a file, and an adapter is a folder")
-    occupied = folder.exists() and any(folder.iterdir())
-    if occupied and not force:
+    if not folder.exists():
+        with storage.staged(folder) as draft:
+            _write_files(files, config, draft)
+    elif force or not any(folder.iterdir()):
+        _write_files(files, config, folder)
+    else:
         raise StorageError(f"{folder} is not empty; name a new folder, or use --force")
-    with contextlib.ExitStack() as stack:
-        if occupied:  # nothing is replaced until every file has been written
-            drafts = {name: stack.enter_context(storage.staged(folder / name)) for name in files}
-        else:
-            draft = stack.enter_context(storage.staged(folder))
-            drafts = {name: draft / name for name in files}
-        for name, path in drafts.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(files[name])
+
+
+def _write_files(files: dict[str, bytes], config: str, folder: Path) -> None:
+    """Replaces nothing until every file is written. The config goes first and comes last, so none meets old weights."""
+    with storage.staged(folder / CONFIG) as config_draft, contextlib.ExitStack() as drafts:
+        config_draft.write_text(config, "utf-8")
+        for name, content in files.items():
+            drafts.enter_context(storage.staged(folder / name)).write_bytes(content)
+        (folder / CONFIG).unlink(missing_ok=True)
