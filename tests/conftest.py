@@ -95,7 +95,7 @@ def tiny_adapter(tiny_backbone, tmp_path_factory):
     from plot2api_jax.adapters.files import save_adapter
     from plot2api_jax.catalogue import load_catalogue
     from plot2api_jax.models.classifier import Classifier
-    from plot2api_jax.models.pretrained import fingerprint, load_backbone
+    from plot2api_jax.models.pretrained import fingerprint
     from plot2api_jax.models.spec import ModelSpec
 
     spec = ModelSpec.from_dict(
@@ -112,7 +112,7 @@ def tiny_adapter(tiny_backbone, tmp_path_factory):
         if not model.is_frozen(path)
     }
     weights["params/head/bias"][-1] = 10
-    trained_on = fingerprint(load_backbone(spec.source, spec.blocks, spec.image_size))
+    trained_on = fingerprint(model.pretrained())
     adapter = Adapter(spec, trained_on, labels, True, catalogue, Calibration.identity(len(labels) + 1), weights)
     folder = tmp_path_factory.mktemp("tiny-adapter")
     save_adapter(adapter, "# A random adapter for tests\n", folder)
