@@ -1,12 +1,22 @@
-"""What a recommendation holds."""
+"""What a recommendation holds. Boxes are left, top, right and bottom, as fractions of the picture after any crop."""
 
 import dataclasses
 from typing import Any
 
+import numpy as np
+from jaxtyping import Float
+
+from plot2api_jax.images import Box
+
+Heat = Float[np.ndarray, "rows columns"]
+
 
 @dataclasses.dataclass(frozen=True)
 class Api:
-    """`call`, `docs`, `use` and `equivalent` come from the adapter's catalogue, and are None without one."""
+    """`call`, `docs`, `use` and `equivalent` come from the adapter's catalogue, and are None without one.
+
+    `heat` says where in its answer's `region` the API was seen, from 0 to 1. Some heads cannot tell, and leave it None.
+    """
 
     name: str
     score: float
@@ -15,20 +25,43 @@ class Api:
     docs: str | None = None
     use: str | None = None
     equivalent: str | None = None
+    heat: Heat | None = dataclasses.field(default=None, repr=False, compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "heat"}
 
 
 @dataclasses.dataclass(frozen=True)
-class Recommendation:
-    """APIs by falling score, and a script that draws the recommended ones. `message` says why none is."""
+class Answer:
+    """The best APIs by falling score, and a script that draws the `recommended` ones, whether listed or not."""
 
     language: str | None
     apis: tuple[Api, ...]
+    recommended: tuple[str, ...]
     code: str | None
-    message: str | None = None
-
-    @property
-    def recommended(self) -> tuple[str, ...]:
-        return tuple(api.name for api in self.apis if api.recommended)
+    message: str | None  # why nothing is recommended
+    region: Box  # what the model saw: the picture or panel without its plain margins
 
     def to_dict(self) -> dict[str, Any]:
-        return dataclasses.asdict(self) | {"apis": [dataclasses.asdict(api) for api in self.apis]}
+        """Ready for JSON."""
+        return {key: _plain(value) for key, value in vars(self).items()}
+
+
+@dataclasses.dataclass(frozen=True)
+class Panel(Answer):
+    """The answer for one panel of a figure. `box` and `region` are both fractions of the whole figure."""
+
+    box: Box
+
+
+@dataclasses.dataclass(frozen=True)
+class Recommendation(Answer):
+    """The answer for the whole picture. `panels` is in reading order, and empty for a single plot."""
+
+    panels: tuple[Panel, ...]
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    return value.to_dict() if isinstance(value, Api | Answer) else value

@@ -1,6 +1,7 @@
 """An adapter on its backbone: pixels to calibrated logits."""
 
 import functools
+import math
 import threading
 from collections.abc import Callable
 from typing import NamedTuple
@@ -39,9 +40,8 @@ class Scorer:
 
     def __call__(self, pixels: UInt8[np.ndarray, "batch size size 3"]) -> Scores:
         logits, evidence = jax.device_get(self._apply(self.weights, self._features(pixels)))
-        if evidence is not None:
-            spec = self.adapter.spec
-            side = spec.image_size // spec.source.architecture.patch
+        if evidence is not None and evidence.ndim == 3:
+            side = math.isqrt(evidence.shape[1])  # any CLS or prompt tokens come first
             evidence = evidence[:, -side * side :].reshape(len(pixels), side, side, -1)
         return Scores(self.adapter.calibration(logits), evidence)
 
