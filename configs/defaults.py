@@ -27,7 +27,8 @@ def get_config() -> ConfigDict:
 
     config.data = data = ConfigDict()
     # A source is {"folder": path}, {"dataset": name, "source": path} or {"generate": {language, style, count, seed}}.
-    # In training it may also have "repeat" (passes in an epoch) and "validation" (its own share).
+    # It may have "only" (a seeded subset of so many pictures) and "labels_in" (python or r: its labels' language).
+    # In training it may also have "repeat" (passes in an epoch) and "validation" (its own share, which may be 0).
     data.train = ()
     data.test = ()
     data.validation = 0.12  # the share of each training source that picks the checkpoint and the thresholds
@@ -46,6 +47,7 @@ def get_config() -> ConfigDict:
     train.warmup = 0.05  # a share of the steps; a cosine decay follows
     train.weight_decay = 0.05
     train.clip = 1.0  # the largest gradient norm; 0 for no limit
+    train.average = 0.0  # the decay of a moving average of the weights, which is then what is validated and kept
     train.prior_bias = True  # start the head's bias at each class's log-odds
     train.softmax_weight = 0.0  # adds a loss that ranks each picture's labels first
     train.calibrate = True  # fit scores and thresholds on validation data

@@ -13,22 +13,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--labels-in",
         choices=("python", "r"),
-        help="the folder's language, if it is not the adapter's: scores the first answer by the catalogue's equivalents",
+        help="the folder's language, if it is not the adapter's: scores the shared APIs, and the first answer's fit",
     )
     parser.add_argument("--json", action="store_true", help="print the figures as JSON")
 
 
 def run(args: argparse.Namespace) -> int:
-    from plot2api_jax.catalogue import LANGUAGES, load_catalogue
     from plot2api_jax.recommend.recommender import Recommender
     from plot2api_jax.training import evaluation
 
     recommender = Recommender(args.language, adapter=args.adapter, backbone=args.backbone)
     adapter = recommender.adapter
     logits, truths = evaluation.score_folder(recommender.scorer, args.data)
-    if args.labels_in and not (adapter.catalogue and adapter.catalogue.name == LANGUAGES[args.labels_in]):
-        result = evaluation.evaluate_across(adapter, logits, truths, load_catalogue(LANGUAGES[args.labels_in]))
-    else:
-        result = evaluation.evaluate(adapter, logits, truths)
+    result = evaluation.evaluate(adapter, logits, truths, args.labels_in)
     print(json.dumps(result) if args.json else evaluation.table(result))
     return 0

@@ -4,17 +4,16 @@ import dataclasses
 import hashlib
 import json
 import logging
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from jaxtyping import Float
 from ml_collections import ConfigDict
 
-from plot2api_jax.data.prepare import Picture, in_both, prepare
-from plot2api_jax.data.splits import pick_validation
+from plot2api_jax.data.entries import check_entry, load_entry
+from plot2api_jax.data.prepare import Picture, in_both
+from plot2api_jax.data.splits import pick_validation, subset
 from plot2api_jax.errors import ConfigError, DataError
 from plot2api_jax.images import Preprocessing
 
@@ -57,27 +56,32 @@ def load_corpus(data: ConfigDict, preprocessing: Preprocessing, generated: Path,
     """Generates what the config asks for into `generated`, prepares every source, and splits validation off."""
     if not data.train:
         raise ConfigError("the config names no training data")
+    for split in ("train", "test"):
+        for entry in data[split]:
+            check_entry(entry, split)
     # Folders first: a mistake in one should not wait for the generators.
     loaded = {
-        (split, index): _load(entry, split, preprocessing, generated)
+        (split, index): load_entry(entry, split, preprocessing, generated)
         for last in (False, True)
         for split in ("test", "train")
         for index, entry in enumerate(data[split])
         if ("generate" in entry) == last
     }
     tests: dict[str, list[Picture]] = {}
-    for index in range(len(data.test)):
+    for index, entry in enumerate(data.test):
         name, pictures = loaded["test", index]
-        tests[f"{name} ({index + 1})" if name in tests else name] = pictures
+        # Runs of every seed are measured on the same subset.
+        tests[f"{name} ({index + 1})" if name in tests else name] = subset(pictures, entry.get("only"), seed=0)
+    tested = [picture for index in range(len(data.test)) for picture in loaded["test", index][1]]
     sources = []
     for index, entry in enumerate(data.train):
         name, pictures = loaded["train", index]
-        leaked = in_both(pictures, [picture for test in tests.values() for picture in test])
+        leaked = in_both(pictures, tested)
         if leaked:
             names = ", ".join(picture.name for picture in leaked[:5]) + ", ..." * (len(leaked) > 5)
             log.warning(f"{name}: {len(leaked)} pictures are also test pictures, so are not trained on: {names}")
         left_out = set(leaked)
-        pictures = [picture for picture in pictures if picture not in left_out]
+        pictures = subset([picture for picture in pictures if picture not in left_out], entry.get("only"), seed)
         if not pictures:
             raise DataError(f"every picture of {name} is also a test picture")
         held = pick_validation(pictures, entry.get("validation", data.validation), seed)
@@ -88,7 +92,10 @@ def load_corpus(data: ConfigDict, preprocessing: Preprocessing, generated: Path,
     if not corpus.labels:
         raise DataError("no training picture has a label")
     if not any(picture.labels for picture in corpus.validation):
-        raise DataError("no validation pictures can be split off: each class needs pictures from two groups or more")
+        raise DataError(
+            "no validation pictures can be split off: a source needs a validation share above 0, "
+            "and each of its classes needs pictures from two groups or more"
+        )
     return corpus
 
 
@@ -102,22 +109,3 @@ def _keep_validation_unseen(sources: list[Source]) -> None:
         for source, picture in moves:
             source.validation.remove(picture)
             source.train.append(picture)
-
-
-def _load(
-    entry: Mapping[str, Any], split: str, preprocessing: Preprocessing, generated: Path
-) -> tuple[str, list[Picture]]:
-    keys = set(entry) - {"repeat", "validation"}
-    if keys == {"folder"}:
-        folder = Path(entry["folder"]).expanduser()
-        return "/".join(folder.resolve().parts[-2:]), prepare("folder", folder, preprocessing)["train"]
-    if keys == {"dataset", "source"}:
-        source = Path(entry["source"]) if entry["source"] else None
-        return f"{entry['dataset']}/{split}", prepare(entry["dataset"], source, preprocessing)[split]
-    if keys == {"generate"}:
-        from plot2api_jax.sources.generate import generate
-
-        name = "{language}-{style}-{seed}".format(**entry["generate"])
-        generate(generated / name, **entry["generate"], workers=min(os.cpu_count() or 1, 8), non_plots=0)
-        return f"generated/{name}", prepare("folder", generated / name, preprocessing)["train"]
-    raise ConfigError(f"a source has the key 'folder', 'generate', or 'dataset' and 'source', not {sorted(keys)}")

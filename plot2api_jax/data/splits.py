@@ -10,6 +10,11 @@ from plot2api_jax.data.prepare import Picture
 _TRIES = 30
 
 
+def subset(pictures: list[Picture], count: int | None, seed: int) -> list[Picture]:
+    """`count` pictures, or all, in their order. With one seed, a smaller subset lies within a larger."""
+    return [pictures[index] for index in np.sort(np.random.default_rng(seed).permutation(len(pictures))[:count])]
+
+
 def clusters(pictures: Sequence[Picture]) -> list[list[Picture]]:
     """Pictures that must stay together: those of one group, and copies of one another."""
     parent: dict[tuple[str, str], tuple[str, str]] = {}

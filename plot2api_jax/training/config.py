@@ -102,7 +102,8 @@ def _check(config: ConfigDict) -> None:
         ("seed train.min_steps train.micro_batch train.clip train.weight_decay", lambda v: v >= 0, "0 or more"),
         ("train.softmax_weight train.save_seconds", lambda v: v >= 0, "0 or more"),
         ("train.warmup data.erase data.balance", lambda v: 0 <= v <= 1, "from 0 to 1"),
-        ("data.validation", lambda v: 0 < v <= 0.5, "above 0 and at most 0.5"),
+        ("train.average", lambda v: 0 <= v < 1, "at least 0 and below 1"),
+        ("data.validation", lambda v: 0 <= v <= 0.5, "from 0 to 0.5"),
         ("train.dtype", lambda v: v in ("float32", "bfloat16"), "float32 or bfloat16"),
     ):
         for key in keys.split():

@@ -8,7 +8,8 @@ from jaxtyping import Float
 from tqdm import tqdm
 
 from plot2api_jax.adapters.adapter import Adapter
-from plot2api_jax.catalogue import Catalogue
+from plot2api_jax.catalogue import LANGUAGES, Catalogue, load_catalogue
+from plot2api_jax.errors import ConfigError
 from plot2api_jax.folders import read_folder
 from plot2api_jax.folders.archive import unpacked
 from plot2api_jax.folders.example import raise_problems
@@ -17,6 +18,9 @@ from plot2api_jax.recommend.scorer import Scorer
 from plot2api_jax.training.metrics import Scored, summarise
 
 Logits = Float[np.ndarray, "pictures outputs"]
+Truths = Sequence[Collection[str]]
+# SPGNN's cross-language test: the APIs that both libraries have, in the same order.
+SHARED_APIS = {"python": ("bar", "boxplot", "plot"), "r": ("bar", "boxplot", "line")}
 
 
 def score_folder(scorer: Scorer, source: Path) -> tuple[Logits, list[tuple[str, ...]]]:
@@ -31,24 +35,49 @@ def score_folder(scorer: Scorer, source: Path) -> tuple[Logits, list[tuple[str, 
     return np.array(logits), [example.labels for example in listing.examples]
 
 
-def evaluate(adapter: Adapter, logits: Logits, truths: Sequence[Collection[str]]) -> dict:
+def is_foreign(catalogue: Catalogue | None, labels_in: str | None) -> bool:
+    """Whether labels in this language are not those of the catalogue."""
+    if labels_in is None:
+        return False
+    if catalogue is None or catalogue.name not in LANGUAGES.values():
+        raise ConfigError(
+            f"labels in {labels_in} can only be matched to a model whose catalogue is matplotlib or ggplot2"
+        )
+    return catalogue.name != LANGUAGES[labels_in]
+
+
+def scored_as(adapter: Adapter, logits: Logits, truths: Truths, labels_in: str | None = None) -> Scored:
+    """Labels in the other language leave only the shared APIs, under the adapter's names for them."""
+    if not is_foreign(adapter.catalogue, labels_in):
+        return Scored(adapter.labels, logits, truths)
+    (own,) = (names for language, names in SHARED_APIS.items() if language != labels_in)
+    names = dict(zip(SHARED_APIS[str(labels_in)], own, strict=True))
+    known = [label for label in own if label in adapter.labels]
+    translated = [[names[label] for label in truth if label in names] for truth in truths]
+    return Scored(known, logits[:, [adapter.labels.index(label) for label in known]], translated)
+
+
+def evaluate(adapter: Adapter, logits: Logits, truths: Truths, labels_in: str | None = None) -> dict:
     silent = ~recommended(adapter, logits).any(1)
     is_plot = np.array([bool(truth) for truth in truths])
-    return summarise(Scored(adapter.labels, logits, truths), adapter.catalogue) | {
-        "plots_refused": _percent(silent[is_plot]),
-        "non_plots_refused": _percent(silent[~is_plot]),
-    }
+    refusals = {"plots_refused": _percent(silent[is_plot]), "non_plots_refused": _percent(silent[~is_plot])}
+    scored = scored_as(adapter, logits, truths, labels_in)
+    if not is_foreign(adapter.catalogue, labels_in):
+        return summarise(scored, adapter.catalogue) | refusals
+    result = summarise(scored, None) | refusals | {"shared": list(scored.labels)}
+    result["classes"] = {label: {"ap": None, "positives": 0} for label in adapter.labels} | result["classes"]
+    return result | _fitting(adapter, logits, truths, load_catalogue(LANGUAGES[str(labels_in)]))
 
 
-def evaluate_across(adapter: Adapter, logits: Logits, truths: Sequence[Collection[str]], other: Catalogue) -> dict:
-    """For pictures labelled in another language: how often the first answer is an equivalent of a true label."""
+def _fitting(adapter: Adapter, logits: Logits, truths: Truths, other: Catalogue) -> dict:
+    """How often the first answer, among all APIs, is the catalogue's equivalent of a true label."""
     firsts = [adapter.labels[index] for index in logits[:, : len(adapter.labels)].argmax(1)]
     fitting = [
         {same for label in truth if label in other.entries for same in other.entries[label].equivalents}
         for truth in truths
     ]
     hits = [first in fits for first, fits in zip(firsts, fitting, strict=True) if fits]
-    return {"images": len(hits), "fitting_top1": _percent(np.array(hits))}
+    return {"fitting_images": len(hits), "fitting_top1": _percent(np.array(hits))}
 
 
 def _percent(flags: np.ndarray) -> float | None:
@@ -56,7 +85,7 @@ def _percent(flags: np.ndarray) -> float | None:
 
 
 def headline(result: dict) -> str:
-    parts = [f"{result['images']} images"]
+    parts = [f"{result['images']} images" + (" scored on the shared APIs" if "shared" in result else "")]
     for key in ("core_map", "top1", "fitting_top1", "map", "extra_map", "plots_refused", "non_plots_refused"):
         if result.get(key) is not None:
             interval = result.get(f"{key}_interval")
@@ -66,7 +95,7 @@ def headline(result: dict) -> str:
 
 def table(result: dict) -> str:
     lines = [headline(result)]
-    if classes := result.get("classes"):
+    if classes := {label: result["classes"][label] for label in result.get("shared", result["classes"])}:
         width = max(map(len, [*classes, "class"]))
         lines += ["", f"{'class':{width}}     AP  positives"]
         for label, row in classes.items():

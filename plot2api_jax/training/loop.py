@@ -24,7 +24,7 @@ from plot2api_jax.models.classifier import Weights
 from plot2api_jax.training.checkpoints import Checkpoints
 from plot2api_jax.training.initial import initial_weights
 from plot2api_jax.training.runner import Runner
-from plot2api_jax.training.step import State, make_optimiser, make_step
+from plot2api_jax.training.step import State, kept_weights, make_optimiser, make_step
 from plot2api_jax.training.validation import validate
 from plot2api_jax.training.workdir import Workdir
 
@@ -64,7 +64,8 @@ class Loop:
 
     def _new_state(self, weights: Weights) -> State:
         numbers: Any = {"step": np.int32(0), "best_score": np.float32(-np.inf), "seconds": np.float32(0)}
-        return State(weights=weights, optimiser=self.optimiser.init(weights), **numbers)
+        average = jax.tree.map(lambda array: array.copy(), weights) if self.config.train.average else {}
+        return State(weights=weights, average=average, optimiser=self.optimiser.init(weights), **numbers)
 
     def _example(self, picture: Picture, random: np.random.Generator) -> dict[str, Any]:
         inputs, data = self.runner.inputs(picture), self.config.data
@@ -93,7 +94,7 @@ class Loop:
                 bar.set_postfix(loss=f"{row['loss']:.4f}", refresh=False)
                 bar.update(train.batch)
                 if step in validations:
-                    row |= validate(self.corpus, runner.logits(state["weights"], self.corpus.validation))
+                    row |= validate(self.corpus, runner.logits(kept_weights(state), self.corpus.validation))
                 self.workdir.log(row)
                 stopping = stop.is_set()
                 if step in validations or stopping or time.monotonic() - last_save > train.save_seconds:

@@ -10,9 +10,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from PIL import Image
 
-from plot2api_jax.adapters.adapter import Adapter, sigmoid
+from plot2api_jax.adapters.adapter import sigmoid
 from plot2api_jax.data.prepare import Picture
-from plot2api_jax.training.evaluation import Logits, headline
+from plot2api_jax.training.evaluation import headline
 from plot2api_jax.training.metrics import Scored, precision_recall
 
 _MISTAKES = 24
@@ -26,15 +26,14 @@ polyline { fill: none; stroke: #1f77b4; stroke-width: 2 } small { color: #666 }
 
 
 def write_report(
-    adapter: Adapter,
     history: list[dict[str, Any]],
     splits: dict[str, list[Picture]],
-    logits: dict[str, Logits],
+    scores: dict[str, Scored],
     results: dict[str, dict],
 ) -> str:
     parts = ["<h1>Training report</h1>", f'<img alt="Loss and validation curves" src="{_curves(history)}">']
     for name, pictures in splits.items():
-        scored = Scored(adapter.labels, logits[name], [picture.labels for picture in pictures])
+        scored = scores[name]
         unscored = ", ".join(results[name]["unscored"])
         parts += [
             f"<h2>{html.escape(name)}</h2><p>{headline(results[name])}</p>",
@@ -66,7 +65,8 @@ def _curves(history: list[dict[str, Any]]) -> str:
 
 def _classes(scored: Scored, classes: dict[str, dict]) -> str:
     cells = []
-    for column, (label, row) in enumerate(classes.items()):
+    for column, label in enumerate(scored.labels):
+        row = classes[label]
         points, caption = "", "no positives, so no AP"
         if row["positives"]:
             precision, recall, _ = precision_recall(scored.logits[:, column], scored.truth[:, column])

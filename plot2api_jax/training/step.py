@@ -19,9 +19,15 @@ class State(TypedDict):
 
     step: Array
     weights: Weights
+    average: Weights  # empty unless `train.average` is set
     optimiser: optax.OptState
     best_score: Array
     seconds: Array
+
+
+def kept_weights(state: State) -> Weights:
+    """Those that are validated and exported."""
+    return state["average"] or state["weights"]
 
 
 def make_optimiser(model: Classifier, train: ConfigDict, steps: int) -> optax.GradientTransformation:
@@ -81,7 +87,11 @@ def make_step(
         updates, moments = optimiser.update(optax.tree.zeros_like(weights) | gradients, state["optimiser"], weights)
         weights = optax.apply_updates(weights, updates)
         finite = jnp.isfinite(loss) & jnp.isfinite(optax.tree.norm(weights))
-        state = state | {"step": state["step"] + 1, "weights": weights, "optimiser": moments}
+        count = state["step"] + 1
+        # Bias-corrected: the steps' shares add up to one, so the untrained weights have none.
+        share = (1 - train.average) / (1 - train.average**count)
+        average = {path: old + share * (weights[path] - old) for path, old in state["average"].items()}
+        state = state | {"step": count, "weights": weights, "average": average, "optimiser": moments}
         return state, jnp.where(finite, loss, jnp.nan)
 
     everywhere = devices.replicated

@@ -20,10 +20,11 @@ from plot2api_jax.models.classifier import Classifier
 from plot2api_jax.models.spec import ModelSpec
 from plot2api_jax.training.calibration import calibrate
 from plot2api_jax.training.devices import Devices
-from plot2api_jax.training.evaluation import evaluate
+from plot2api_jax.training.evaluation import evaluate, is_foreign, scored_as
 from plot2api_jax.training.loop import Loop
 from plot2api_jax.training.report import write_report
 from plot2api_jax.training.runner import Runner
+from plot2api_jax.training.step import kept_weights
 from plot2api_jax.training.validation import picture_weights
 from plot2api_jax.training.workdir import Workdir
 
@@ -51,6 +52,7 @@ def train_and_evaluate(config: ConfigDict, folder: Path) -> dict[str, dict]:
             catalogue = _matching_catalogue(corpus.labels)
         elif catalogue and (strangers := set(corpus.labels) - set(catalogue.entries)):
             log.warning(f"The {catalogue.name} catalogue has no code for {', '.join(sorted(strangers))}")
+        languages = _test_languages(config.data, corpus, catalogue)
         model = Classifier(spec, len(corpus.labels) + corpus.detects_plots, config.train.dtype)
         augmented = config.data.flip or config.data.erase
         runner = Runner(model, devices, config.data.cache_features and not augmented)
@@ -59,17 +61,19 @@ def train_and_evaluate(config: ConfigDict, folder: Path) -> dict[str, dict]:
         last, best = loop.run(start)
 
         splits = {"validation": corpus.validation, **corpus.tests}
-        logits = {name: runner.logits(best["weights"], pictures) for name, pictures in splits.items()}
+        logits = {name: runner.logits(kept_weights(best), pictures) for name, pictures in splits.items()}
         calibration = Calibration.identity(model.network.classes)
         if config.train.calibrate:
             targets = corpus.targets(corpus.validation)
             calibration = calibrate(logits["validation"], targets, picture_weights(corpus), corpus.detects_plots)
-        weights = jax.device_get(best["weights"])
+        weights = jax.device_get(kept_weights(best))
         adapter = Adapter(
             spec, runner.backbone_fingerprint, corpus.labels, corpus.detects_plots, catalogue, calibration, weights
         )
-        logits = {name: calibration(values) for name, values in logits.items()}
-        results = {name: evaluate(adapter, logits[name], [p.labels for p in splits[name]]) for name in splits}
+        results, scores = {}, {}
+        for name, pictures in splits.items():
+            answers = (adapter, calibration(logits[name]), [p.labels for p in pictures], languages.get(name))
+            results[name], scores[name] = evaluate(*answers), scored_as(*answers)
         compute = (
             f"{loop.steps} steps of {config.train.batch} pictures, of which step {int(best['step'])} is kept, in "
             f"{float(last['seconds']) / 60:.0f} minutes on {devices.description} ({os.cpu_count()} cores)"
@@ -77,9 +81,21 @@ def train_and_evaluate(config: ConfigDict, folder: Path) -> dict[str, dict]:
         card = write_card(adapter, config.to_dict(), _data_rows(corpus), compute, results)
         save_adapter(adapter, card, workdir.folder / "adapter", force=True)
         storage.write_whole(workdir.folder / "results.json", json.dumps(results, indent=1) + "\n")
-        report = write_report(adapter, workdir.history(), splits, logits, results)
+        report = write_report(workdir.history(), splits, scores, results)
         storage.write_whole(workdir.folder / "report.html", report)
     return results
+
+
+def _test_languages(data: ConfigDict, corpus: Corpus, catalogue: Catalogue | None) -> dict[str, str]:
+    """The test sources that are labelled in the other language. No training source may be."""
+    for source, entry in zip(corpus.sources, data.train, strict=True):
+        if is_foreign(catalogue, entry.get("labels_in")):
+            raise ConfigError(
+                f"{source.name} is labelled in {entry['labels_in']}, not in the catalogue's language, so it can only "
+                "be a test source; to learn from it, train on it first and name that adapter as start"
+            )
+    tests = zip(corpus.tests, data.test, strict=True)
+    return {name: entry["labels_in"] for name, entry in tests if is_foreign(catalogue, entry.get("labels_in"))}
 
 
 def _named_catalogue(name: str) -> Catalogue | None:

@@ -1,0 +1,48 @@
+"""One source of pictures as a config writes it: checked, then loaded."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from plot2api_jax.catalogue import LANGUAGES
+from plot2api_jax.data.prepare import Picture, prepare
+from plot2api_jax.errors import ConfigError
+from plot2api_jax.images import Preprocessing
+
+Entry = Mapping[str, Any]
+_KINDS = ({"folder"}, {"dataset", "source"}, {"generate"})
+_COUNT = (lambda value: isinstance(value, int) and value > 0, "a whole number above 0")
+_ANYWHERE = {"only": _COUNT, "labels_in": (lambda value: value in tuple(LANGUAGES), " or ".join(LANGUAGES))}
+_SHARE = (lambda value: isinstance(value, int | float) and 0 <= value <= 0.5, "from 0 to 0.5")
+_OPTIONS = {"test": _ANYWHERE, "train": _ANYWHERE | {"repeat": _COUNT, "validation": _SHARE}}
+
+
+def check_entry(entry: Any, split: str) -> None:
+    options = _OPTIONS[split]
+    if not isinstance(entry, Mapping) or set(entry) - set(options) not in _KINDS:
+        raise ConfigError(
+            f"a source in data.{split} has 'folder', 'generate', or 'dataset' and 'source', "
+            f"and may have {', '.join(map(repr, options))}; {entry!r} does not fit"
+        )
+    for key, (holds, rule) in options.items():
+        if key in entry and not holds(entry[key]):
+            raise ConfigError(f"a source's {key!r} must be {rule}, not {entry[key]!r}")
+    if "generate" in entry and not {"language", "style", "count", "seed"} <= set(entry["generate"]):
+        raise ConfigError(f"a source's 'generate' needs language, style, count and seed, not {entry['generate']!r}")
+
+
+def load_entry(entry: Entry, split: str, preprocessing: Preprocessing, generated: Path) -> tuple[str, list[Picture]]:
+    """The source's name, and all its pictures."""
+    if "folder" in entry:
+        folder = Path(entry["folder"]).expanduser()
+        return "/".join(folder.resolve().parts[-2:]), prepare("folder", folder, preprocessing)["train"]
+    if "dataset" in entry:
+        source = Path(entry["source"]) if entry["source"] else None
+        splits = prepare(entry["dataset"], source, preprocessing)
+        return f"{entry['dataset']}/{split}", splits["train" if entry["dataset"] == "folder" else split]
+    from plot2api_jax.sources.generate import generate
+
+    name = "{language}-{style}-{seed}".format(**entry["generate"])
+    generate(generated / name, **entry["generate"], workers=min(os.cpu_count() or 1, 8), non_plots=0)
+    return f"generated/{name}", prepare("folder", generated / name, preprocessing)["train"]
