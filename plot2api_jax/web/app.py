@@ -1,0 +1,143 @@
+"""The routes."""
+
+import io
+import mimetypes
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Annotated, Any
+from urllib.parse import quote
+
+from fastapi import FastAPI, Query, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse, Response
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from plot2api_jax import __version__
+from plot2api_jax.catalogue import Catalogue
+from plot2api_jax.errors import ConfigError, Plot2ApiError
+from plot2api_jax.images import MAX_BYTES, Box, read_image
+from plot2api_jax.recommend.recommender import Recommender
+from plot2api_jax.web import schema
+from plot2api_jax.web.guard import Guard
+from plot2api_jax.web.uploads import Uploads
+
+STATIC = Path(__file__).parent / "static"
+_TAKES_A_FILE: dict[str, Any] = {
+    "openapi_extra": {
+        "requestBody": {
+            "required": True,
+            "description": "The picture's file: PNG, JPEG, WebP, GIF, BMP, TIFF, HEIC, AVIF, SVG or PDF.",
+            "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+        }
+    },
+    "responses": {
+        403: {"model": schema.Error, "description": "The request comes from another site's page."},
+        413: {"model": schema.Error, "description": "The file is too large."},
+        415: {"model": schema.Error, "description": "The body is a form, not the file itself."},
+        422: {"model": schema.Error, "description": "The file is no readable picture, or a parameter is wrong."},
+    },
+}
+
+# Windows' registry may call scripts plain text, which browsers refuse to run; Python 3.11 does not know WebP.
+mimetypes.add_type("text/javascript", ".js")
+mimetypes.add_type("image/webp", ".webp")
+
+
+class Jpeg(Response):
+    media_type = "image/jpeg"
+
+
+def create_app(recommenders: Mapping[str, Recommender], hosts: Collection[str] | None = ("localhost",)) -> FastAPI:
+    """`recommenders` are by language, the default first. `hosts` is as for `Guard`."""
+    # FastAPI's own docs pages load their scripts from a CDN.
+    app = FastAPI(title="plot2api", version=__version__, docs_url=None, redoc_url=None)
+    app.add_middleware(Guard, hosts=hosts)
+    for kind in (Plot2ApiError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _one_line)
+    uploads = Uploads()
+    catalogues = {language: recommender.adapter.catalogue for language, recommender in recommenders.items()}
+
+    @app.post("/api/recommend", response_model=schema.Recommendation, **_TAKES_A_FILE)
+    async def recommend(request: Request, options: Annotated[schema.Options, Query()]) -> Response:
+        """Names the APIs that draw a picture, and gives code that runs."""
+        recommender = recommenders.get(options.language or next(iter(recommenders)))
+        if recommender is None:
+            raise ConfigError(f"the language must be one of {', '.join(recommenders)}")
+        return await uploads.handle(request, lambda file: JSONResponse(_recommend(recommender, file, options)))
+
+    @app.post("/api/picture", response_class=Jpeg, **_TAKES_A_FILE)
+    async def picture(request: Request, options: Annotated[schema.PictureOptions, Query()]) -> Response:
+        """Gives a picture back as it is read, upright and on white, in a format that every browser shows."""
+        return await uploads.handle(request, lambda file: Jpeg(_jpeg(file, options.page)))
+
+    @app.get("/api/settings")
+    async def settings() -> schema.Settings:
+        """Lists the languages, with a preview and an example for each API."""
+        languages = [_language(language, catalogue) for language, catalogue in catalogues.items()]
+        return schema.Settings(languages=languages, max_bytes=MAX_BYTES)
+
+    @app.get("/api/preview", include_in_schema=False)
+    async def preview(language: str, label: str) -> Response:
+        catalogue = catalogues.get(language)
+        entry = catalogue.entries.get(label) if catalogue else None
+        if entry is None or entry.preview is None:
+            raise HTTPException(404, "there is no such preview")
+        return FileResponse(entry.preview)
+
+    @app.get("/", include_in_schema=False)
+    async def page() -> Response:
+        return FileResponse(STATIC / "index.html")
+
+    @app.get("/docs", include_in_schema=False)
+    async def docs() -> Response:
+        return FileResponse(STATIC / "docs.html")
+
+    app.mount("/static", StaticFiles(directory=STATIC))
+    return app
+
+
+def _recommend(recommender: Recommender, file: bytes, options: schema.Options) -> dict[str, Any]:
+    crop = None if options.crop is None else _box(options.crop)
+    result = recommender.recommend(file, crop=crop, **options.model_dump(include={"top", "page", "panels", "occlude"}))
+    body = result.to_dict()
+    if options.heat:
+        for answer, plain in zip((result, *result.panels), (body, *body["panels"]), strict=True):
+            for api, fields in zip(answer.apis, plain["apis"], strict=True):
+                fields["heat"] = None if api.heat is None else api.heat.astype(float).round(2).tolist()
+    return body
+
+
+def _box(text: str) -> Box:
+    try:
+        left, top, right, bottom = map(float, text.split(","))
+    except ValueError:
+        raise ConfigError("the crop must be four numbers: LEFT,TOP,RIGHT,BOTTOM") from None
+    return left, top, right, bottom
+
+
+def _jpeg(file: bytes, page: int) -> bytes:
+    image, encoded = read_image(file, page=page), io.BytesIO()
+    image.info.clear()  # a colour profile or comment of the upload does not describe these pixels
+    image.save(encoded, "JPEG", quality=92, subsampling=0)
+    return encoded.getvalue()
+
+
+def _language(language: str, catalogue: Catalogue | None) -> schema.Language:
+    entries = {
+        label: schema.Entry(
+            preview=f"api/preview?language={quote(language)}&label={quote(label)}" if entry.preview else None,
+            example=entry.example,
+        )
+        for label, entry in (catalogue.entries if catalogue else {}).items()
+    }
+    return schema.Language(id=language, library=catalogue.name if catalogue else None, entries=entries)
+
+
+async def _one_line(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return JSONResponse({"error": error.detail}, error.status_code, error.headers)
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        return JSONResponse({"error": f"{first['loc'][-1]}: {first['msg']}"}, 422)
+    return JSONResponse({"error": str(error)}, 422)
