@@ -12,9 +12,9 @@ __version__ = "0.1.0"
 __all__ = ["Plot2ApiError", "Recommender"]
 
 # An install maps `configs` and `tfds_builders` into this package; in a checkout they lie beside it.
-_checkout = Path(__file__).resolve().parent.parent
-if (_checkout / "tfds_builders").is_dir():
-    __path__.append(str(_checkout))
+_package = Path(__file__).resolve().parent
+if not (_package / "tfds_builders").is_dir():
+    __path__.append(str(_package.parent))
 
 
 def __getattr__(name: str) -> Any:
