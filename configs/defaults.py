@@ -42,6 +42,8 @@ def get_config() -> ConfigDict:
     train.min_steps = 400  # small data sets get more epochs
     train.batch = 32
     train.micro_batch = 0  # pictures in memory at once; 0 picks by the kind of device
+    train.loss = "sigmoid"  # sigmoid, focal or balanced_softmax
+    train.optimiser = "adam"  # adam, or sgd with momentum 0.9; weight decay is decoupled in both
     train.rate = 1e-3
     train.tuning_rate = 3e-3  # for all but the head
     train.warmup = 0.05  # a share of the steps; a cosine decay follows
@@ -54,4 +56,7 @@ def get_config() -> ConfigDict:
     train.evaluations = 8  # validation passes, evenly spaced
     train.save_seconds = 120.0  # the longest time between checkpoints
     train.dtype = "float32"  # bfloat16 speeds the backbone up on a GPU; the weights stay float32
+    train.devices = 0  # the most devices to use; 0 for all
+    train.shard = False  # split weights and optimiser state between the devices, for full tuning
+    train.remat = False  # compute activations again in the backward pass, to save memory
     return config

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 import tensorflow_datasets as tfds
+from tqdm import tqdm
 
 from plot2api_jax.folders.example import Listing, raise_problems
 from plot2api_jax.images import Preprocessing
@@ -16,6 +17,8 @@ from plot2api_jax.images.preprocess import digest
 
 # These builders have no copy on Google Cloud Storage, so TFDS need not ask it.
 tfds.core.utils.gcs_utils._is_gcs_disabled = True
+# Its own three bars cannot tell how long is left.
+tfds.disable_progress_bar()
 
 
 class PlotsBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True):
@@ -67,7 +70,9 @@ class PlotsBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True):
     def _generate_examples(self, split: str) -> Iterator[tuple[int, dict[str, Any]]]:
         """Also notes a row for each example in the metadata, so that splitting need not read the pixels."""
         rows = self.info.metadata[split] = []
-        for index, (example, image) in enumerate(self.listings[split].images()):
+        listing = self.listings[split]
+        images = tqdm(listing.images(), "Reading", len(listing.examples), leave=False, unit="image", disable=None)
+        for index, (example, image) in enumerate(images):
             pixels = self.preprocessing(image)
             facts = {"name": example.name, "labels": example.labels, "group": example.group, "credit": example.credit}
             rows.append(facts | {"digest": digest(pixels)})

@@ -1,8 +1,10 @@
 """Prepare the data, train or resume, evaluate, and write an adapter."""
 
 import argparse
+import contextlib
 import json
 import logging
+import re
 from pathlib import Path
 
 from plot2api_jax.cli.options import add_config_option
@@ -12,21 +14,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_config_option(parser)
     parser.add_argument("--workdir", type=Path, metavar="DIR", help="the run's folder (default: runs/CONFIG)")
     parser.add_argument("--json", action="store_true", help="print the figures as JSON")
+    several = parser.add_argument_group("several hosts", "Run the same command on each, with a shared workdir.")
+    several.add_argument("--distributed", action="store_true", help="join the processes of a Slurm or Open MPI job")
+    several.add_argument("--coordinator", metavar="IP:PORT", help="or by hand: where process 0 listens")
+    several.add_argument("--processes", type=int, metavar="N", help="how many processes there are")
+    several.add_argument("--process", type=int, metavar="I", help="which one this is, from 0")
 
 
 def run(args: argparse.Namespace) -> int:
-    from plot2api_jax.errors import MissingProgramError
+    from plot2api_jax.errors import ConfigError, MissingProgramError
     from plot2api_jax.training.config import load_config, split_name
 
     config = load_config(args.config, args.overrides)
+    by_hand = (args.coordinator, args.processes, args.process)
+    if any(value is not None for value in by_hand) and (None in by_hand or not re.fullmatch(r".+:\d+", by_hand[0])):
+        raise ConfigError("--coordinator IP:PORT, --processes N and --process I go together")
     try:
+        from plot2api_jax.training import hosts
         from plot2api_jax.training.evaluation import headline, table
         from plot2api_jax.training.train import train_and_evaluate
     except ModuleNotFoundError as error:
         raise MissingProgramError(f"training needs the package {error.name}; on Windows, train in WSL") from error
 
     workdir = args.workdir or Path("runs", Path(split_name(args.config)[0]).stem)
-    results = train_and_evaluate(config, workdir)
+    with hosts.joined(*by_hand) if args.distributed or args.coordinator else contextlib.nullcontext():
+        results = train_and_evaluate(config, workdir)
+    if not hosts.leads():
+        return 0
     if args.json:
         print(json.dumps(results))
     else:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from plot2api_jax import storage
 from plot2api_jax.catalogue import LANGUAGES
 from plot2api_jax.data.prepare import Picture, prepare
 from plot2api_jax.errors import ConfigError
@@ -44,5 +45,6 @@ def load_entry(entry: Entry, split: str, preprocessing: Preprocessing, generated
     from plot2api_jax.sources.generate import generate
 
     name = "{language}-{style}-{seed}".format(**entry["generate"])
-    generate(generated / name, **entry["generate"], workers=min(os.cpu_count() or 1, 8), non_plots=0)
+    with storage.locked(generated, wait=True):  # the processes of one run share this folder
+        generate(generated / name, **entry["generate"], workers=min(os.cpu_count() or 1, 8), non_plots=0)
     return f"generated/{name}", prepare("folder", generated / name, preprocessing)["train"]

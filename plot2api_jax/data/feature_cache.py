@@ -29,4 +29,4 @@ class FeatureCache:
 
     def __setitem__(self, key: str, features: np.ndarray) -> None:
         with storage.staged(self.folder / f"{key}.npy") as draft:
-            np.save(draft, features.astype(np.float16))
+            np.save(draft, features.astype(np.float16, copy=False))

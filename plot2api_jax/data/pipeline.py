@@ -1,9 +1,10 @@
 """The Grain pipeline. A step's batch follows from the seed and the step alone, so a resumed run sees the same."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import grain
+import jax
 import numpy as np
 
 from plot2api_jax.data.corpus import Corpus
@@ -23,13 +24,27 @@ def epoch_of(corpus: Corpus, balance: float) -> list[Picture]:
 
 
 def training_batches(
-    epoch: list[Picture], load: Callable[[Picture, np.random.Generator], Any], batch: int, seed: int, steps: range
+    epoch: list[Picture],
+    load: Callable[[Picture, np.random.Generator], Any],
+    batch: int,
+    seed: int,
+    steps: range,
+    place: Callable[[Any], Any],
 ) -> grain.DatasetIterator:
-    batches = grain.MapDataset.source(epoch).seed(seed).shuffle().repeat().random_map(load).batch(batch)
-    return iter(batches[steps.start : steps.stop].to_iter_dataset(_READ))
+    examples = grain.MapDataset.source(epoch).seed(seed).shuffle().repeat().random_map(load)
+    return _batches(examples, batch, steps, place)
 
 
-def padded_batches(pictures: list[Picture], load: Callable[[Picture], Any], batch: int) -> Iterator[Any]:
+def padded_batches(
+    pictures: list[Picture], load: Callable[[Picture], Any], batch: int, place: Callable[[Any], Any]
+) -> grain.DatasetIterator:
     """Every picture once and in order; copies of the first fill the last batch."""
     padded = pictures + pictures[:1] * (-len(pictures) % batch)
-    return iter(grain.MapDataset.source(padded).map(load).batch(batch).to_iter_dataset(_READ)) if padded else iter(())
+    return _batches(grain.MapDataset.source(padded).map(load), batch, range(len(padded) // batch), place)
+
+
+def _batches(examples: grain.MapDataset, batch: int, steps: range, place: Callable) -> grain.DatasetIterator:
+    """Each process reads its own rows of every batch. `place` runs in the reading threads, ahead of the step."""
+    count, index = jax.process_count(), jax.process_index()
+    shares = examples.batch(batch // count)[steps.start * count + index : steps.stop * count : count]
+    return iter(shares.map(place).to_iter_dataset(_READ))

@@ -2,7 +2,7 @@
 
 import contextlib
 import dataclasses
-import sys
+import logging
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,8 @@ from plot2api_jax.folders.archive import unpacked
 from plot2api_jax.images import Preprocessing
 from plot2api_jax.tfds_builders.folder import Folder
 from plot2api_jax.tfds_builders.papers import PAPER_BUILDERS
+
+log = logging.getLogger(__name__)
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -46,13 +48,12 @@ def prepare(name: str, source: Path | None, preprocessing: Preprocessing) -> dic
         if not last_source.exists():
             raise DataError(f"{name} has no source yet: {PAPER_BUILDERS[name].instructions()}")
         source = Path(last_source.read_text("utf-8"))
-    # TFDS prints its progress to standard output, which is for results.
-    with unpacked(source.expanduser()) as folder, contextlib.redirect_stdout(sys.stderr):
+    with unpacked(source.expanduser()) as folder:
         with storage.locked(root, wait=True):
             builder = PAPER_BUILDERS.get(name, Folder)(folder, preprocessing, root)
             if not builder.is_prepared():
-                print(f"Preparing {source}")
-                with contextlib.redirect_stdout(None):
+                log.info(f"Preparing {source}")
+                with contextlib.redirect_stdout(None):  # TFDS prints there, and it is for results
                     builder.download_and_prepare(download_config=tfds.download.DownloadConfig(try_download_gcs=False))
         if name != "folder":
             storage.write_whole(last_source, str(source.expanduser().resolve()))

@@ -9,6 +9,7 @@ import jax
 import orbax.checkpoint as ocp
 
 from plot2api_jax.errors import TrainingError
+from plot2api_jax.training import hosts
 
 Kind = Literal["last", "best"]
 
@@ -33,20 +34,23 @@ class Checkpoints:
         except (OSError, ValueError) as error:  # TensorStore reports a full disk as a ValueError
             full = getattr(error, "errno", None) == errno.ENOSPC or "No space left" in str(error)
             cause = "the disk is full" if full else f"a checkpoint cannot be written ({str(error).splitlines()[0]})"
-            raise TrainingError(f"{cause} at step {step}; {self.last_good()}") from error
-        for path in target.parent.iterdir():
+            raise self.stopped(f"{cause} at step {step}") from error
+        for path in target.parent.iterdir() if hosts.leads() else ():
             if path != target:
                 shutil.rmtree(path, ignore_errors=True)
 
-    def restore(self, kind: Kind, like: Any, sharding: jax.sharding.Sharding) -> Any:
+    def restore(self, kind: Kind, like: Any, shardings: Any) -> Any:
         """Restores into abstract arrays, so that a wrong shape fails and any number of devices will do."""
         path = self.folder / kind / str(self.step(kind))
-        target = jax.tree.map(lambda leaf: jax.ShapeDtypeStruct(leaf.shape, leaf.dtype, sharding=sharding), like)
+        target = jax.tree.map(
+            lambda leaf, at: jax.ShapeDtypeStruct(leaf.shape, leaf.dtype, sharding=at), like, shardings
+        )
         try:
             return self._checkpointer.restore(path, ocp.args.StandardRestore(target))
         except Exception as error:  # Orbax passes on whatever TensorStore raises
             raise TrainingError(f"the checkpoint {path} is missing or damaged ({str(error)[:120]!r})") from error
 
-    def last_good(self) -> str:
+    def stopped(self, cause: str) -> TrainingError:
         step = self.step("last")
-        return "no checkpoint was saved" if step is None else f"the last good checkpoint is {self.folder}/last/{step}"
+        kept = "no checkpoint was saved" if step is None else f"the last good checkpoint is {self.folder}/last/{step}"
+        return TrainingError(f"{cause}; {kept}")

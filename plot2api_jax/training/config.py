@@ -13,6 +13,8 @@ from ml_collections import ConfigDict
 
 from plot2api_jax import configs  # type: ignore[attr-defined]
 from plot2api_jax.errors import ConfigError, Plot2ApiError
+from plot2api_jax.training.losses import LOSSES
+from plot2api_jax.training.step import OPTIMISERS
 
 _SHIPPED = Path(configs.__file__).parent
 
@@ -46,7 +48,7 @@ def load_config(text: str, overrides: Sequence[str] = ()) -> ConfigDict:
         if not key.startswith("--config."):
             raise ConfigError(f"unrecognized argument {word}")
         _override(config, key.removeprefix("--config."), value if equals else next(words, ""))
-    _check(config)
+    check_config(config)
     return config
 
 
@@ -92,7 +94,7 @@ def _parse(key: str, text: str, like: Any) -> Any:
         raise ConfigError(f"{key} needs a value of type {type(like).__name__}, not {text!r}") from None
 
 
-def _check(config: ConfigDict) -> None:
+def check_config(config: ConfigDict) -> None:
     values = _leaves(config.to_dict())
     known = _leaves(runpy.run_path(str(_SHIPPED / "defaults.py"))["get_config"]().to_dict())
     if odd := sorted(key for key in set(values) ^ set(known) if not key.startswith("model.options.")):
@@ -100,11 +102,13 @@ def _check(config: ConfigDict) -> None:
     for keys, holds, rule in (
         ("train.epochs train.batch train.rate train.tuning_rate train.evaluations", lambda v: v > 0, "above 0"),
         ("seed train.min_steps train.micro_batch train.clip train.weight_decay", lambda v: v >= 0, "0 or more"),
-        ("train.softmax_weight train.save_seconds", lambda v: v >= 0, "0 or more"),
+        ("train.softmax_weight train.save_seconds train.devices", lambda v: v >= 0, "0 or more"),
         ("train.warmup data.erase data.balance", lambda v: 0 <= v <= 1, "from 0 to 1"),
         ("train.average", lambda v: 0 <= v < 1, "at least 0 and below 1"),
         ("data.validation", lambda v: 0 <= v <= 0.5, "from 0 to 0.5"),
         ("train.dtype", lambda v: v in ("float32", "bfloat16"), "float32 or bfloat16"),
+        ("train.loss", lambda v: v in LOSSES, f"one of {', '.join(LOSSES)}"),
+        ("train.optimiser", lambda v: v in OPTIMISERS, f"one of {', '.join(OPTIMISERS)}"),
     ):
         for key in keys.split():
             if not holds(values[key]) or values[key] == float("inf"):

@@ -90,7 +90,9 @@ def headline(result: dict) -> str:
         if result.get(key) is not None:
             interval = result.get(f"{key}_interval")
             parts.append(f"{key} {result[key]:.1f}" + (" ({:.1f} to {:.1f})".format(*interval) if interval else ""))
-    return ", ".join(parts)
+    if "relation" in result:
+        parts[-1] += "; ranked by relation scores: " + headline(result["relation"]).partition(", ")[2]
+    return ", ".join(parts) + " (trained from scratch)" * result.get("from_scratch", False)
 
 
 def table(result: dict) -> str:

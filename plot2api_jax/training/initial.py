@@ -8,7 +8,7 @@ from plot2api_jax.adapters.adapter import Adapter
 from plot2api_jax.data.corpus import Corpus
 from plot2api_jax.data.prepare import Picture
 from plot2api_jax.errors import AdapterError
-from plot2api_jax.models.classifier import Classifier, Weights
+from plot2api_jax.models.classifier import Classifier, Features, Pixels, Weights
 from plot2api_jax.training.runner import Runner
 
 # Pictures that a head measures its statistics on.
@@ -20,13 +20,18 @@ def initial_weights(
 ) -> Weights:
     """Every weight that is not frozen."""
     model = runner.model
-    picks = np.random.default_rng(config.seed).choice(len(epoch), 1 if model.spec.head == "cls" else _SAMPLE)
+    picks = np.random.default_rng(config.seed).choice(len(epoch), _SAMPLE)
     sample = jax.tree.map(lambda *rows: np.stack(rows), *(runner.inputs(epoch[index]) for index in picks))
-    made = jax.jit(model.init)(jax.random.key(config.seed), runner.backbone, sample)
-    weights = {path: np.array(array) for path, array in (runner.backbone | made).items() if not model.is_frozen(path)}
+
+    def init(given: Weights, sample: Pixels | Features) -> Weights:
+        made = model.init(jax.random.key(config.seed), given, sample)
+        return {path: array for path, array in (given | made).items() if not model.is_frozen(path)}
+
+    made = jax.jit(init, out_shardings=runner.devices.replicated)(runner.backbone, sample)
+    weights = {path: np.array(array) for path, array in made.items()}
     if config.train.prior_bias:
         share = (corpus.targets(epoch).sum(0) + 0.5) / (len(epoch) + 1)
-        weights["params/head/bias"] = np.log(share / (1 - share))
+        weights["params/head/bias"] = np.log(share / (1 - share)).astype(np.float32)
     if start is not None:
         if start.backbone_fingerprint != runner.backbone_fingerprint:
             raise AdapterError(f"{config.start} was trained on other weights than those of {model.spec.backbone}")
@@ -40,7 +45,7 @@ def _take_over(weights: Weights, start: Adapter, outputs: list[str]) -> None:
     wider = Classifier(start.spec, start.outputs + 1).shapes()
     for path, array in start.weights.items():
         if array.shape == wider[path].shape:
-            weights[path] = array
+            weights[path][...] = array
         else:
             for name in set(outputs) & set(old):
                 weights[path][..., outputs.index(name)] = array[..., old.index(name)]

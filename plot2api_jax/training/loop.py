@@ -1,6 +1,7 @@
 """Steps, validates and saves, from the last checkpoint to the end."""
 
 import contextlib
+import functools
 import logging
 import math
 import signal
@@ -9,8 +10,10 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
+import grain
 import jax
 import numpy as np
+from jaxtyping import Array
 from ml_collections import ConfigDict
 from tqdm import tqdm
 
@@ -19,12 +22,11 @@ from plot2api_jax.data.augment import augment
 from plot2api_jax.data.corpus import Corpus
 from plot2api_jax.data.pipeline import epoch_of, training_batches
 from plot2api_jax.data.prepare import Picture
-from plot2api_jax.errors import TrainingError
-from plot2api_jax.models.classifier import Weights
+from plot2api_jax.training import hosts
 from plot2api_jax.training.checkpoints import Checkpoints
 from plot2api_jax.training.initial import initial_weights
 from plot2api_jax.training.runner import Runner
-from plot2api_jax.training.step import State, kept_weights, make_optimiser, make_step
+from plot2api_jax.training.step import State, kept_weights, make_optimiser, make_step, new_state
 from plot2api_jax.training.validation import validate
 from plot2api_jax.training.workdir import Workdir
 
@@ -42,30 +44,37 @@ class Loop:
 
     def run(self, start: Adapter | None) -> tuple[State, State]:
         """Returns the last and the best state."""
-        model, everywhere = self.runner.model, self.runner.devices.replicated
-        shapes = {path: shape for path, shape in model.shapes().items() if not model.is_frozen(path)}
-        like = jax.eval_shape(self._new_state, shapes)
+        model, devices = self.runner.model, self.runner.devices
+        begin = functools.partial(new_state, optimiser=self.optimiser, averaged=bool(self.config.train.average))
         began = time.monotonic()
         saved = self.checkpoints.step("last")
         if saved != self.steps:
             self.runner.fill_cache(self.corpus.train + self.corpus.validation)
         if saved is None:
             weights = initial_weights(self.runner, self.corpus, self.epoch, self.config, start)
-            state = jax.device_put(self._new_state(weights), everywhere)
+        else:
+            weights = {path: shape for path, shape in model.shapes().items() if not model.is_frozen(path)}
+        like = jax.eval_shape(begin, weights)
+        shardings = devices.shardings(like)
+        if saved is None:
+            state = jax.jit(begin, out_shardings=shardings)(devices.put(weights))
         else:
             log.info(f"Resuming from step {saved} of {self.steps}")
-            state = self.checkpoints.restore("last", like, everywhere)
+            state = self.checkpoints.restore("last", like, shardings)
+        # Trained copies have replaced the pretrained weights that are not frozen.
+        del weights
+        self.runner.backbone = self.runner.frozen
         self.workdir.rewind(saved or 0)
         try:
             state = self._train(state, began - float(state["seconds"]))
         except OSError as error:
-            raise TrainingError(f"cannot go on ({error.strerror or error}); {self.checkpoints.last_good()}") from error
-        return state, self.checkpoints.restore("best", like, everywhere)
-
-    def _new_state(self, weights: Weights) -> State:
-        numbers: Any = {"step": np.int32(0), "best_score": np.float32(-np.inf), "seconds": np.float32(0)}
-        average = jax.tree.map(lambda array: array.copy(), weights) if self.config.train.average else {}
-        return State(weights=weights, average=average, optimiser=self.optimiser.init(weights), **numbers)
+            raise self.checkpoints.stopped(f"the run cannot go on ({error.strerror or error})") from error
+        except jax.errors.JaxRuntimeError as error:
+            if "RESOURCE_EXHAUSTED" not in str(error):
+                raise
+            cause = "the device is out of memory, so lower train.micro_batch, or set train.remat or train.shard"
+            raise self.checkpoints.stopped(cause) from error
+        return state, self.checkpoints.restore("best", like, shardings)
 
     def _example(self, picture: Picture, random: np.random.Generator) -> dict[str, Any]:
         inputs, data = self.runner.inputs(picture), self.config.data
@@ -73,42 +82,54 @@ class Loop:
             inputs = augment(inputs, random, data.flip, data.erase, self.runner.model.spec.mean)
         return {"inputs": inputs, "targets": self.corpus.targets([picture])[0]}
 
+    def batches(self, steps: range) -> grain.DatasetIterator:
+        config, place = self.config, self.runner.devices.put_batch
+        return training_batches(self.epoch, self._example, config.train.batch, config.seed, steps, place)
+
     def _train(self, state: State, began: float) -> State:
         train, runner, first = self.config.train, self.runner, int(state["step"])
         if first == self.steps:
             return state
         take_step = make_step(runner.model, self.optimiser, runner.devices, self.config, len(self.corpus.labels))
         validations = {math.ceil(self.steps * (n + 1) / train.evaluations) for n in range(train.evaluations)}
-        batches = training_batches(self.epoch, self._example, train.batch, self.config.seed, range(first, self.steps))
-        bar = tqdm(None, "Training", self.steps * train.batch, initial=first * train.batch, unit="image", mininterval=1)
-        last_save = time.monotonic()
+        batches = self.batches(range(first, self.steps))
+        bar = hosts.progress("Training", self.steps * train.batch, initial=first * train.batch)
+        last_save, unread = time.monotonic(), None
         with _stop_requests() as stop, bar, contextlib.closing(batches):
             for step, batch in enumerate(batches, first + 1):
                 state, loss = take_step(state, runner.frozen, batch)
-                row = {"step": step, "loss": float(loss)}
-                if math.isnan(row["loss"]):
-                    raise TrainingError(
-                        f"the loss is not finite at step {step}, so the rate is probably too high; "
-                        + self.checkpoints.last_good()
-                    )
-                bar.set_postfix(loss=f"{row['loss']:.4f}", refresh=False)
-                bar.update(train.batch)
+                # Reading a loss waits for its step, so that is put off until the device has the next to work on.
+                if unread is not None:
+                    self.workdir.log(self._row(step - 1, unread, bar))
+                stopping, due = hosts.on_any(stop.is_set(), time.monotonic() - last_save >= train.save_seconds)
+                if not (stopping or due or step in validations):
+                    unread = loss
+                    continue
+                row = self._row(step, loss, bar)
                 if step in validations:
                     row |= validate(self.corpus, runner.logits(kept_weights(state), self.corpus.validation))
                 self.workdir.log(row)
-                stopping = stop.is_set()
-                if step in validations or stopping or time.monotonic() - last_save > train.save_seconds:
-                    state = self._save(state, step, row.get("score", -math.inf), time.monotonic() - began)
-                    last_save = time.monotonic()
+                state = self._save(state, step, row.get("score", -math.inf), time.monotonic() - began)
+                last_save, unread = time.monotonic(), None
                 if stopping:
-                    log.info(f"\nSaved step {step}; the same command resumes from there")
+                    bar.close()
+                    log.info(f"Saved step {step}; the same command resumes from there")
                     raise KeyboardInterrupt
         return state
 
+    def _row(self, step: int, loss: Array, bar: tqdm) -> dict[str, float]:
+        if math.isnan(value := float(loss)):
+            raise self.checkpoints.stopped(f"the loss is not finite at step {step}, so the rate is probably too high")
+        bar.set_postfix(loss=f"{value:.4f}", refresh=False)
+        bar.update(self.config.train.batch)
+        return {"step": step, "loss": value}
+
     def _save(self, state: State, step: int, score: float, seconds: float) -> State:
-        better = np.float32(score) > float(state["best_score"])
-        numbers = {"seconds": np.float32(seconds)} | ({"best_score": np.float32(score)} if better else {})
-        state = state | jax.device_put(numbers, self.runner.devices.replicated)
+        if math.isnan(score):
+            raise self.checkpoints.stopped(f"the validation scores are not finite at step {step}")
+        (better,) = hosts.on_any(bool(np.float32(score) > float(state["best_score"])))
+        numbers = {"seconds": seconds} | ({"best_score": score} if better else {})
+        state = state | self.runner.devices.put({name: np.array(value, np.float32) for name, value in numbers.items()})
         # The best goes first: once the last is saved, this step is not visited again.
         if better:
             self.checkpoints.save("best", step, state)

@@ -1,6 +1,7 @@
 """Average precision, and the headline figures made from it."""
 
 import dataclasses
+import functools
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -10,21 +11,26 @@ from plot2api_jax.catalogue import Catalogue
 
 # A core API with fewer positives than this is too noisy for `core_map`.
 MIN_POSITIVES = 5
+_RESAMPLES = 500
+PictureWeights = Float[np.ndarray, "*resamples pictures"]
 
 
 def precision_recall(
-    logits: Float[np.ndarray, " pictures"], truth: Bool[np.ndarray, " pictures"]
-) -> tuple[Float[np.ndarray, " cuts"], Float[np.ndarray, " cuts"], Float[np.ndarray, " cuts"]]:
-    """Precision, recall and the logit at each cut, from the highest down. Equal logits are one cut."""
+    logits: Float[np.ndarray, " pictures"], truth: Bool[np.ndarray, " pictures"], weights: PictureWeights | None = None
+) -> tuple[Float[np.ndarray, "*resamples cuts"], Float[np.ndarray, "*resamples cuts"]]:
+    """Precision and recall at each cut, from the highest logit down. Equal logits are one cut."""
     order = np.argsort(-logits, kind="stable")
     ends = np.append(np.flatnonzero(np.diff(logits[order])), len(order) - 1)
-    hits = np.cumsum(truth[order])[ends]
-    return hits / (ends + 1), hits / hits[-1], logits[order][ends]
+    counts = np.ones(len(order)) if weights is None else weights[..., order]
+    hits = np.cumsum(counts * truth[order], -1)[..., ends]
+    return hits / np.cumsum(counts, -1)[..., ends], hits / hits[..., -1:]
 
 
-def average_precision(logits: Float[np.ndarray, " pictures"], truth: Bool[np.ndarray, " pictures"]) -> float:
-    precision, recall, _ = precision_recall(logits, truth)
-    return float(np.diff(recall, prepend=0) @ precision)
+def average_precision(
+    logits: Float[np.ndarray, " pictures"], truth: Bool[np.ndarray, " pictures"], weights: PictureWeights | None = None
+) -> Float[np.ndarray, "*resamples"]:
+    precision, recall = precision_recall(logits, truth, weights)
+    return np.minimum((np.diff(recall, prepend=0) * precision).sum(-1), 1)
 
 
 @dataclasses.dataclass
@@ -40,12 +46,12 @@ class Scored:
         self.truth = np.array(rows, bool).reshape(len(rows), len(self.labels))
         self.positives = dict(zip(self.labels, self.truth.sum(0).tolist(), strict=True))
 
-    def ap(self, among: Collection[str] | None = None, rows: np.ndarray | slice = slice(None)) -> dict[str, float]:
+    def ap(self, among: Collection[str] | None = None) -> dict[str, float]:
         """In percent. A class without positives has no AP."""
         return {
-            label: 100 * average_precision(self.logits[rows, column], self.truth[rows, column])
+            label: 100 * float(average_precision(self.logits[:, column], self.truth[:, column]))
             for column, label in enumerate(self.labels)
-            if (among is None or label in among) and self.truth[rows, column].any()
+            if (among is None or label in among) and self.positives[label]
         }
 
     def top1(self, among: Collection[str]) -> float | None:
@@ -56,11 +62,24 @@ class Scored:
             return None
         return 100 * float(self.truth[rows, np.take(columns, self.logits[rows][:, columns].argmax(1))].mean())
 
-    def interval(self, among: Collection[str], resamples: int = 500) -> list[float] | None:
-        """A 95% bootstrap interval of these classes' mAP, over pictures."""
-        draws = np.random.default_rng(0).integers(len(self.truths), size=(resamples, len(self.truths)))
-        values = [value for rows in draws if (value := mean(self.ap(among, rows))) is not None]
-        return np.percentile(values, [2.5, 97.5]).tolist() if values else None
+    def interval(self, among: Collection[str]) -> list[float] | None:
+        """A 95% interval of these classes' mAP: a Bayesian bootstrap over pictures, centred on the estimate.
+
+        Weighting pictures keeps every class in every resample. It also flatters a rare class's AP, hence the centring.
+        """
+        if (estimate := mean(ap := self.ap(among))) is None:
+            return None
+        low, middle, high = np.percentile(np.mean([self._resampled[label] for label in ap], 0), [2.5, 50, 97.5])
+        return np.clip([estimate + (low - middle), estimate + (high - middle)], 0, 100).tolist()
+
+    @functools.cached_property
+    def _resampled(self) -> dict[str, Float[np.ndarray, " resamples"]]:
+        weights = np.random.default_rng(0).exponential(size=(_RESAMPLES, len(self.truths)))
+        return {
+            label: 100 * average_precision(self.logits[:, column], self.truth[:, column], weights)
+            for column, label in enumerate(self.labels)
+            if self.positives[label]
+        }
 
 
 def mean(ap: dict[str, float]) -> float | None:

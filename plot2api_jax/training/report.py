@@ -26,12 +26,16 @@ polyline { fill: none; stroke: #1f77b4; stroke-width: 2 } small { color: #666 }
 
 
 def write_report(
+    compute: str,
     history: list[dict[str, Any]],
     splits: dict[str, list[Picture]],
     scores: dict[str, Scored],
     results: dict[str, dict],
 ) -> str:
-    parts = ["<h1>Training report</h1>", f'<img alt="Loss and validation curves" src="{_curves(history)}">']
+    parts = [
+        f"<h1>Training report</h1><p>{html.escape(compute)}.</p>",
+        f'<img alt="Loss and validation curves" src="{_curves(history)}">',
+    ]
     for name, pictures in splits.items():
         scored = scores[name]
         unscored = ", ".join(results[name]["unscored"])
@@ -69,7 +73,7 @@ def _classes(scored: Scored, classes: dict[str, dict]) -> str:
         row = classes[label]
         points, caption = "", "no positives, so no AP"
         if row["positives"]:
-            precision, recall, _ = precision_recall(scored.logits[:, column], scored.truth[:, column])
+            precision, recall = precision_recall(scored.logits[:, column], scored.truth[:, column])
             corners = zip([0, *recall], [precision[0], *precision], strict=True)
             points = " ".join(dict.fromkeys(f"{100 * x:.0f},{100 - 100 * y:.0f}" for x, y in corners))
             caption = f"AP {row['ap']:.1f}, {row['positives']} positives"

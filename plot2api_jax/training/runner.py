@@ -1,13 +1,14 @@
 """Runs a model over prepared pictures, through the feature cache when there is one."""
 
+import contextlib
 import shutil
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import jax
+import jax.numpy as jnp
 import numpy as np
-from jaxtyping import Float
-from tqdm import tqdm
+from jaxtyping import Array, Float
 
 from plot2api_jax.data.feature_cache import FeatureCache
 from plot2api_jax.data.pipeline import padded_batches
@@ -15,26 +16,36 @@ from plot2api_jax.data.prepare import Picture
 from plot2api_jax.errors import TrainingError
 from plot2api_jax.models.classifier import Classifier, Weights
 from plot2api_jax.models.pretrained import fingerprint
+from plot2api_jax.training import hosts
 from plot2api_jax.training.devices import Devices
 
 
 class Runner:
-    """Holds the pretrained weights on the devices."""
+    """Holds the pretrained weights on the devices. Every process gets the results for all pictures."""
 
     def __init__(self, model: Classifier, devices: Devices, cache_features: bool) -> None:
         self.model, self.devices = model, devices
         arrays = model.pretrained()
+        self.from_scratch = not arrays
         self.backbone_fingerprint = fingerprint(arrays)
-        self.backbone = {path: jax.device_put(arrays.pop(path), devices.replicated) for path in list(arrays)}
+        self.backbone = {path: devices.put(arrays.pop(path)) for path in list(arrays)}
         self.frozen = {path: array for path, array in self.backbone.items() if model.is_frozen(path)}
         spec = model.spec
         self.cache = None
-        if cache_features and (fixed := spec.tuning().fixed_blocks):
+        if cache_features and (fixed := model.fixed_blocks):
             settings = (repr(spec.source.architecture), fixed, spec.mean, spec.std, model.network.dtype.name)
             self.cache = FeatureCache(self.backbone_fingerprint, *settings)
-        shardings = (devices.replicated, devices.split)
-        self._features = jax.jit(model.features, in_shardings=shardings)
-        self._logits = jax.jit(lambda weights, inputs: model.apply(weights, inputs).logits, in_shardings=shardings)
+
+        def features(weights: Weights, pixels: Array) -> Array:
+            return jnp.stack(model.features(devices.gathered(weights), pixels), 1).astype(jnp.float16)
+
+        def rankings(weights: Weights, inputs: Any) -> dict[str, Array]:
+            outputs = model.forward(devices.gathered(weights), inputs)
+            both = {"logits": outputs.logits, "relation": outputs.relation_logits}
+            return {name: logits for name, logits in both.items() if logits is not None}
+
+        self._features = jax.jit(features, out_shardings=devices.replicated)
+        self._rankings = jax.jit(rankings, out_shardings=devices.replicated)
 
     def inputs(self, picture: Picture) -> Any:
         return picture.pixels() if self.cache is None else tuple(self.cache[picture.digest])
@@ -42,25 +53,40 @@ class Runner:
     def fill_cache(self, pictures: list[Picture]) -> None:
         if self.cache is None:
             return
-        missing = list({picture.digest: picture for picture in pictures if picture.digest not in self.cache}.values())
-        tokens, width = self.backbone["params/backbone/positions"].shape
-        needed = len(missing) * 2 * tokens * width * np.dtype(np.float16).itemsize
+        distinct = {picture.digest: picture for picture in pictures}.values()
+        # Shuffling sends any picture to any process, so each host's cache needs them all.
+        lacking = hosts.on_any(*(picture.digest not in self.cache for picture in distinct))
+        missing = [picture for picture, lacks in zip(distinct, lacking, strict=True) if lacks]
+        if not missing:
+            return
+        one = self._features.eval_shape(self.frozen, missing[0].pixels()[None])
+        needed = len(missing) * one.size * one.dtype.itemsize
         if needed > shutil.disk_usage(self.cache.folder).free:
             raise TrainingError(
                 f"the disk has no room for {needed / 1e9:.1f} GB of features in {self.cache.folder}; free some, "
                 "move the cache with PLOT2API_CACHE, or pass --config.data.cache_features=false"
             )
-        rows = self._rows(lambda pixels: np.stack(self._features(self.frozen, pixels), 1), missing, Picture.pixels)
-        progress = tqdm(missing, "Running the backbone", unit="image", disable=not missing, mininterval=1)
-        for picture, features in zip(progress, rows, strict=False):
-            self.cache[picture.digest] = features
+        for part, rows in self._run("Running the backbone", self._features, self.frozen, missing, Picture.pixels):
+            for picture, features in zip(part, rows, strict=False):
+                self.cache[picture.digest] = features
+
+    def rankings(self, weights: Weights, pictures: list[Picture]) -> dict[str, Float[np.ndarray, "pictures outputs"]]:
+        """The model's `logits`, and SPGNN's `relation` logits."""
+        self.fill_cache(pictures)
+        parts = self._run("Scoring", self._rankings, self.frozen | weights, pictures, self.inputs, leave=False, delay=5)
+        return jax.tree.map(lambda *rows: np.concatenate(rows)[: len(pictures)], *(rows for _, rows in parts))
 
     def logits(self, weights: Weights, pictures: list[Picture]) -> Float[np.ndarray, "pictures outputs"]:
-        self.fill_cache(pictures)
-        rows = self._rows(lambda inputs: self._logits(self.frozen | weights, inputs), pictures, self.inputs)
-        progress = tqdm(pictures, "Scoring", unit="image", leave=False, delay=5, mininterval=1)
-        return np.array([row for _, row in zip(progress, rows, strict=False)])
+        return self.rankings(weights, pictures)["logits"]
 
-    def _rows(self, compute: Callable, pictures: list[Picture], load: Callable) -> Iterator[np.ndarray]:
-        for batch in padded_batches(pictures, load, self.devices.micro_batch):
-            yield from np.asarray(compute(batch))
+    def _run(
+        self, title: str, compute: Callable, weights: Weights, pictures: list[Picture], load: Callable, **bar: Any
+    ) -> Iterator[tuple[list[Picture], Any]]:
+        """Yields each batch's pictures, and its results with their padding."""
+        size = self.devices.micro_batch
+        batches = padded_batches(pictures, load, size, self.devices.put_batch)
+        with hosts.progress(title, len(pictures), **bar) as progress, contextlib.closing(batches):
+            for index, batch in enumerate(batches):
+                part = pictures[index * size : (index + 1) * size]
+                yield part, jax.device_get(compute(weights, batch))
+                progress.update(len(part))

@@ -6,10 +6,8 @@ import os
 from collections.abc import Collection
 from pathlib import Path
 
-import jax
 from ml_collections import ConfigDict
 
-from plot2api_jax import storage
 from plot2api_jax.adapters.adapter import Adapter, Calibration
 from plot2api_jax.adapters.files import find_adapter, load_adapter, save_adapter
 from plot2api_jax.catalogue import LANGUAGES, Catalogue, load_catalogue
@@ -18,10 +16,13 @@ from plot2api_jax.errors import ConfigError
 from plot2api_jax.export.card import write_card
 from plot2api_jax.models.classifier import Classifier
 from plot2api_jax.models.spec import ModelSpec
+from plot2api_jax.training import hosts
 from plot2api_jax.training.calibration import calibrate
+from plot2api_jax.training.config import check_config
 from plot2api_jax.training.devices import Devices
 from plot2api_jax.training.evaluation import evaluate, is_foreign, scored_as
 from plot2api_jax.training.loop import Loop
+from plot2api_jax.training.metrics import summarise
 from plot2api_jax.training.report import write_report
 from plot2api_jax.training.runner import Runner
 from plot2api_jax.training.step import kept_weights
@@ -41,48 +42,61 @@ def model_spec(config: ConfigDict) -> tuple[ModelSpec, Adapter | None]:
 
 def train_and_evaluate(config: ConfigDict, folder: Path) -> dict[str, dict]:
     """Trains or resumes in `folder`, and returns the figures for the validation split and each test source."""
+    check_config(config)
+    train = config.train
     spec, start = model_spec(config)
-    devices = Devices(config.train.batch, config.train.micro_batch)
+    devices = Devices(train.batch, train.micro_batch, train.devices, train.shard)
     catalogue = _named_catalogue(config.catalogue)
     workdir = Workdir(folder, config)
     with workdir.claimed():
         corpus = load_corpus(config.data, spec.preprocessing, workdir.folder / "generated", config.seed)
         log.info(f"{len(corpus.train)} pictures of {len(corpus.labels)} APIs train; {len(corpus.validation)} validate")
         if config.catalogue == "auto":
-            catalogue = _matching_catalogue(corpus.labels)
+            catalogue = _matching_catalogue(corpus.labels, start)
         elif catalogue and (strangers := set(corpus.labels) - set(catalogue.entries)):
             log.warning(f"The {catalogue.name} catalogue has no code for {', '.join(sorted(strangers))}")
         languages = _test_languages(config.data, corpus, catalogue)
-        model = Classifier(spec, len(corpus.labels) + corpus.detects_plots, config.train.dtype)
+        outputs = len(corpus.labels) + corpus.detects_plots
+        model = Classifier(spec, outputs, train.dtype, labels=corpus.labels, remat=train.remat)
         augmented = config.data.flip or config.data.erase
         runner = Runner(model, devices, config.data.cache_features and not augmented)
+        if from_scratch := runner.from_scratch and start is None:
+            log.warning(f"{spec.backbone} has no pretrained weights, so it is trained from scratch")
         workdir.bind(f"{corpus.fingerprint()}-{runner.backbone_fingerprint}")
         loop = Loop(config, corpus, runner, workdir)
         last, best = loop.run(start)
 
         splits = {"validation": corpus.validation, **corpus.tests}
-        logits = {name: runner.logits(kept_weights(best), pictures) for name, pictures in splits.items()}
-        calibration = Calibration.identity(model.network.classes)
-        if config.train.calibrate:
-            targets = corpus.targets(corpus.validation)
-            calibration = calibrate(logits["validation"], targets, picture_weights(corpus), corpus.detects_plots)
-        weights = jax.device_get(kept_weights(best))
+        rankings = {name: runner.rankings(kept_weights(best), pictures) for name, pictures in splits.items()}
+        calibration = Calibration.identity(outputs)
+        if train.calibrate:
+            logits, targets = rankings["validation"]["logits"], corpus.targets(corpus.validation)
+            calibration = calibrate(logits, targets, picture_weights(corpus), corpus.detects_plots)
+        weights = devices.fetch({path: array for path, array in kept_weights(best).items() if model.is_exported(path)})
         adapter = Adapter(
             spec, runner.backbone_fingerprint, corpus.labels, corpus.detects_plots, catalogue, calibration, weights
         )
         results, scores = {}, {}
         for name, pictures in splits.items():
-            answers = (adapter, calibration(logits[name]), [p.labels for p in pictures], languages.get(name))
-            results[name], scores[name] = evaluate(*answers), scored_as(*answers)
-        compute = (
-            f"{loop.steps} steps of {config.train.batch} pictures, of which step {int(best['step'])} is kept, in "
-            f"{float(last['seconds']) / 60:.0f} minutes on {devices.description} ({os.cpu_count()} cores)"
-        )
-        card = write_card(adapter, config.to_dict(), _data_rows(corpus), compute, results)
-        save_adapter(adapter, card, workdir.folder / "adapter", force=True)
-        storage.write_whole(workdir.folder / "results.json", json.dumps(results, indent=1) + "\n")
-        report = write_report(workdir.history(), splits, scores, results)
-        storage.write_whole(workdir.folder / "report.html", report)
+            logits, labelled = (
+                calibration(rankings[name]["logits"]),
+                ([p.labels for p in pictures], languages.get(name)),
+            )
+            scores[name] = scored_as(adapter, logits, *labelled)
+            results[name] = evaluate(adapter, logits, *labelled) | {"from_scratch": from_scratch}
+            if (relations := rankings[name].get("relation")) is not None:
+                ranked = scored_as(adapter, relations, *labelled)
+                results[name]["relation"] = summarise(ranked, None if name in languages else catalogue)
+        if hosts.leads():
+            compute = (
+                f"{loop.steps} steps of {train.batch} pictures{' from scratch' * from_scratch}, of which step "
+                f"{int(best['step'])} is kept, in {float(last['seconds']) / 60:.0f} minutes on {devices.description} "
+                f"({os.cpu_count()} cores)"
+            )
+            card = write_card(adapter, config.to_dict(), _data_rows(corpus), compute, results)
+            save_adapter(adapter, card, workdir.folder / "adapter", force=True)
+            workdir.write("report.html", write_report(compute, workdir.history(), splits, scores, results))
+            workdir.write("results.json", json.dumps(results, indent=1) + "\n")
     return results
 
 
@@ -106,8 +120,10 @@ def _named_catalogue(name: str) -> Catalogue | None:
     return load_catalogue(name if name in LANGUAGES.values() else Path(name).expanduser())
 
 
-def _matching_catalogue(labels: Collection[str]) -> Catalogue | None:
-    """Libraries share names such as boxplot, so a match needs every label, and most of the catalogue's core."""
+def _matching_catalogue(labels: Collection[str], start: Adapter | None) -> Catalogue | None:
+    """Libraries share names such as boxplot, so a match needs every label, and a start or most of the core."""
+    if start and start.catalogue and set(labels) <= set(start.catalogue.entries):
+        return start.catalogue
     for catalogue in map(load_catalogue, LANGUAGES.values()):
         if set(labels) <= set(catalogue.entries) and len(set(labels) & set(catalogue.core)) > len(catalogue.core) / 2:
             log.info(f"The labels are taken to be {catalogue.name}'s; if they are not, pass --config.catalogue=none")

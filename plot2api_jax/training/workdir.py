@@ -9,16 +9,19 @@ from typing import Any
 from ml_collections import ConfigDict
 
 from plot2api_jax import storage
-from plot2api_jax.errors import StorageError
+from plot2api_jax.errors import ConfigError, StorageError
 from plot2api_jax.folders.layout import visible
+from plot2api_jax.training import hosts
 from plot2api_jax.training.config import differing_keys
 
 FORMAT_VERSION = 1
 # These change how a run goes, or what is said of it, and not what it learns; a resumed run may change them.
-_FREE_KEYS = ("notes", "train.save_seconds", "train.micro_batch")
+_FREE_KEYS = ("notes", "train.save_seconds", "train.micro_batch", "train.devices", "train.shard", "train.remat")
 
 
 class Workdir:
+    """Of several processes, only the leader holds the folder and writes in it; all write their part of a checkpoint."""
+
     def __init__(self, folder: Path, config: ConfigDict) -> None:
         self.folder = folder.expanduser().resolve()
         self._config = json.loads(config.to_json_best_effort())
@@ -28,6 +31,12 @@ class Workdir:
     @contextlib.contextmanager
     def claimed(self) -> Iterator[None]:
         """Holds the folder. One that is not a workdir, is in use or has another config is refused untouched."""
+        with self._held() if hosts.leads() else contextlib.nullcontext():
+            hosts.wait()
+            yield
+
+    @contextlib.contextmanager
+    def _held(self) -> Iterator[None]:
         if self.folder.is_file():
             raise StorageError(f"the workdir {self.folder} is a file")
         self._stored()
@@ -45,6 +54,8 @@ class Workdir:
 
     def bind(self, fingerprint: str) -> None:
         """Ties the run to its data and pretrained weights."""
+        if not hosts.same_everywhere(json.dumps([fingerprint, self._config])):
+            raise ConfigError("the processes differ in their config, data or backbone")
         if self._has_progress() and self._stored()["data"] != fingerprint:
             raise StorageError(f"{self.folder} holds a run on other data or another backbone; use a new --workdir")
         self._write(fingerprint)
@@ -67,11 +78,16 @@ class Workdir:
 
     def _write(self, fingerprint: str | None) -> None:
         record = {"workdir_version": FORMAT_VERSION, "config": self._config, "data": fingerprint}
-        storage.write_whole(self._record, json.dumps(record, indent=1) + "\n")
+        self.write(self._record.name, json.dumps(record, indent=1) + "\n")
+
+    def write(self, name: str, text: str) -> None:
+        if hosts.leads():
+            storage.write_whole(self.folder / name, text)
 
     def log(self, row: dict[str, Any]) -> None:
-        with self._metrics.open("a", encoding="utf-8") as file:
-            file.write(json.dumps(row) + "\n")
+        if hosts.leads():
+            with self._metrics.open("a", encoding="utf-8") as file:
+                file.write(json.dumps(row) + "\n")
 
     def history(self) -> list[dict[str, Any]]:
         lines = self._metrics.read_text("utf-8").splitlines(keepends=True) if self._metrics.exists() else []
@@ -80,4 +96,4 @@ class Workdir:
     def rewind(self, step: int) -> None:
         """Forgets what was logged after the checkpoint that the run resumes from."""
         rows = [row for row in self.history() if row["step"] <= step]
-        storage.write_whole(self._metrics, "".join(json.dumps(row) + "\n" for row in rows))
+        self.write(self._metrics.name, "".join(json.dumps(row) + "\n" for row in rows))
