@@ -3,6 +3,7 @@
 import io
 import os
 import struct
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -23,20 +24,23 @@ IMAGE_SUFFIXES = frozenset(
 )
 # Pillow is told which decoders it may try, so that EPS never starts Ghostscript.
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "HEIF", "PPM")
+_SIGNATURES = (b"\x89PNG", b"\xff\xd8", b"GIF8", b"RIFF", b"BM", b"II*\0", b"MM\0*")
+_DECODER_ERRORS = (OSError, SyntaxError, ValueError, TypeError, EOFError, RuntimeError, OverflowError, struct.error)
 
 # Left, top, right, bottom: fractions of the picture if none is above 1, or else pixels.
 Box = tuple[float, float, float, float]
-# A path, bytes, a PIL image, an array or a matplotlib figure.
+# A path, bytes, an open file, a PIL image, an array, or a matplotlib figure or axes.
 ImageSource = Any
 
 pillow_heif.register_heif_opener()
-# Pillow's own limit is below a 200-megapixel phone photo.
-if Image.MAX_IMAGE_PIXELS is not None:
-    Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
+# Pillow's own limit is below a 200-megapixel phone photo, and up to twice that limit it only warns.
+if Image.MAX_IMAGE_PIXELS is not None and Image.MAX_IMAGE_PIXELS < MAX_PIXELS:
+    Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+    warnings.filterwarnings("error", category=Image.DecompressionBombWarning)
 
 
 def read_image(source: ImageSource, *, page: int = 1, crop: Box | None = None) -> Image.Image:
-    """An upright RGB image on white, at most `MAX_SIDE` pixels long. Pages count from 1."""
+    """An upright, opaque RGB image, at most `MAX_SIDE` pixels long. Pages count from 1."""
     try:
         image = _open(source, page)
         if image.width * image.height > MAX_PIXELS:
@@ -49,12 +53,12 @@ def read_image(source: ImageSource, *, page: int = 1, crop: Box | None = None) -
             image = ImageOps.exif_transpose(image)
         if crop is not None:
             image = image.crop(_crop_pixels(crop, image.size))
-        image = _rgb_on_white(image)
+        image = _opaque_rgb(image)
         return image.resize(_fit(image.size, MAX_SIDE), Image.Resampling.BICUBIC, reducing_gap=2)
-    except Image.DecompressionBombError:
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise ImageError(f"the picture has more than {MAX_PIXELS // 10**6} megapixels") from None
-    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError, struct.error) as error:
-        raise ImageError(f"the file is cut off or damaged ({str(error).strip()})") from error
+    except _DECODER_ERRORS as error:
+        raise ImageError(f"the file is cut off or damaged ({' '.join(str(error).split())})") from error
 
 
 def _open(source: ImageSource, page: int) -> Image.Image:
@@ -62,13 +66,15 @@ def _open(source: ImageSource, page: int) -> Image.Image:
         return _decode(_file_bytes(Path(source)), page)
     if isinstance(source, bytes | bytearray | memoryview):
         return _decode(bytes(source), page)
+    if isinstance(source, io.BufferedIOBase):
+        return _decode(source.read(MAX_BYTES + 1), page)
     if page != 1:
         raise ImageError(f"there is no page {page}: only files have pages")
     if isinstance(source, Image.Image):
         return source
-    if hasattr(source, "savefig"):
+    if hasattr(figure := getattr(source, "figure", source), "savefig"):
         buffer = io.BytesIO()
-        source.savefig(buffer, format="png", dpi=100)
+        figure.savefig(buffer, format="png", dpi=100)
         return _decode(buffer.getvalue(), 1)
     if hasattr(source, "__array__"):
         return _from_array(np.asarray(source))
@@ -113,7 +119,7 @@ def _render(data: bytes, page: int) -> Image.Image:
         return vector.render_svg(data)
     if data.startswith((b"%!PS", b"\xc5\xd0\xd3\xc6")):
         raise ImageError("PostScript and EPS are not read; save the figure as PDF, SVG or PNG")
-    if data.startswith((b"\x89PNG", b"\xff\xd8", b"GIF8", b"RIFF", b"II*\0", b"MM\0*")) or data[4:8] == b"ftyp":
+    if data.startswith(_SIGNATURES) or data[4:8] == b"ftyp":
         raise ImageError("the file is cut off or damaged")
     raise ImageError("the file is not a picture (PNG, JPEG, WebP, GIF, BMP, TIFF, HEIC, AVIF, SVG or PDF)")
 
@@ -139,17 +145,31 @@ def _eight_bits(array: np.ndarray) -> np.ndarray:
     return np.rint(array.astype(np.float32) * (255 / white)).astype(np.uint8)
 
 
-def _rgb_on_white(image: Image.Image) -> Image.Image:
+def _opaque_rgb(image: Image.Image) -> Image.Image:
     if image.mode.startswith(("I", "F")):
         values = np.asarray(image)
         clear = values == image.info.get("transparency", -1)
         image = Image.fromarray(np.where(clear, np.uint8(255), _eight_bits(values)))
     if not image.has_transparency_data:
         return image if image.mode == "RGB" else image.convert("RGB")
-    layer = image.convert("RGBA")
-    paper = Image.new("RGB", layer.size, "white")
+    layer = image if image.mode == "RGBA" else image.convert("RGBA")
+    on_white = _on_paper(layer, "white")
+    return _on_paper(layer, "black") if _is_light_ink(layer, on_white) else on_white
+
+
+def _on_paper(layer: Image.Image, colour: str) -> Image.Image:
+    paper = Image.new("RGB", layer.size, colour)
     paper.paste(layer, mask=layer)
     return paper
+
+
+def _is_light_ink(layer: Image.Image, on_white: Image.Image) -> bool:
+    """A dark theme saved without its background: sparse ink, some of it white and none of it dark."""
+    grey = np.asarray(on_white.convert("L"))
+    if grey.min() < 128:
+        return False
+    inked = np.asarray(layer.getchannel("A")) >= 128
+    return bool(inked.mean() < 0.5 and (grey[inked] >= 250).any())
 
 
 def _fit(size: tuple[int, int], side: int) -> tuple[int, int]:
@@ -159,8 +179,8 @@ def _fit(size: tuple[int, int], side: int) -> tuple[int, int]:
 
 def _crop_pixels(crop: Box, size: tuple[int, int]) -> tuple[int, int, int, int]:
     width, height = size
-    scales = (width, height) * 2 if max(crop) <= 1 else (1, 1) * 2
     if len(crop) == 4 and np.isfinite(crop).all():
+        scales = (width, height) * 2 if max(crop) <= 1 else (1, 1) * 2
         left, top, right, bottom = (round(edge * scale) for edge, scale in zip(crop, scales, strict=True))
         if 0 <= left < right <= width and 0 <= top < bottom <= height:
             return left, top, right, bottom

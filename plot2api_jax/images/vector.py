@@ -1,7 +1,10 @@
 """Draws SVG and PDF figures. The renderers are imported on first use."""
 
+import base64
 import io
+import re
 import threading
+import urllib.parse
 from xml.etree import ElementTree
 
 from PIL import Image
@@ -9,7 +12,7 @@ from PIL import Image
 from plot2api_jax.errors import ImageError
 
 SIDE = 1200
-_EMBEDDED = ("#", "data:image/png", "data:image/jpeg", "data:image/jpg", "data:image/gif", "data:image/webp")
+_EMBEDDED = re.compile(r"\s*data:image/(png|jpe?g|gif|webp);base64,")
 _SVG = "{http://www.w3.org/2000/svg}"
 # PDFium is not thread-safe.
 _pdfium_lock = threading.Lock()
@@ -49,11 +52,20 @@ def render_svg(data: bytes) -> Image.Image:
     for element in root.iter():
         if not element.tag.startswith("{"):
             element.tag = _SVG + element.tag
-        # An <image> takes even "#name" for a file name.
-        allowed = _EMBEDDED[1:] if element.tag == _SVG + "image" else _EMBEDDED
-        for name, value in list(element.attrib.items()):
-            if name.endswith("href") and not value.strip().startswith(allowed):
+        for name, link in list(element.attrib.items()):
+            if name.endswith("href") and not _stays_inside(element.tag, link):
                 del element.attrib[name]
     markup = ElementTree.tostring(root, encoding="unicode")
     png = resvg_py.svg_to_bytes(svg_string=markup, width=SIDE, height=SIDE, dpi=96)
     return Image.open(io.BytesIO(bytes(png)), formats=["PNG"])
+
+
+def _stays_inside(tag: str, link: str) -> bool:
+    # These two take even "#name" for a file name.
+    if tag not in (_SVG + "image", _SVG + "feImage"):
+        return link.strip().startswith("#")
+    if embedded := _EMBEDDED.match(link):
+        # Opening reads the header alone, and applies the limit on pixels before the renderer decodes them.
+        content = base64.b64decode(urllib.parse.unquote(link[embedded.end() :]) + "==")
+        Image.open(io.BytesIO(content), formats=["PNG", "JPEG", "GIF", "WEBP"]).close()
+    return bool(embedded)
