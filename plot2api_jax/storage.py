@@ -4,7 +4,7 @@ import contextlib
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import filelock
@@ -25,6 +25,8 @@ def cache_dir(*parts: str) -> Path:
 @contextlib.contextmanager
 def staged(target: Path) -> Iterator[Path]:
     """Yields a hidden path to write a file or folder to, and moves it onto `target` if all goes well."""
+    if target.exists() and not (target.is_file() or target.is_dir()):
+        raise StorageError(f"{target} is a device or a pipe; name a file or a folder")
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".{uuid.uuid4().hex[:12]}.partial{target.suffix}")
@@ -41,6 +43,18 @@ def staged(target: Path) -> Iterator[Path]:
             if leftover.is_dir():
                 shutil.rmtree(leftover)
             leftover.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def staged_entries(folder: Path, names: Iterable[str]) -> Iterator[dict[str, Path]]:
+    """Yields a path to write each name to. None is replaced until all are written, and the folder keeps all else."""
+    with contextlib.ExitStack() as stack:
+        if folder.exists():
+            yield {name: stack.enter_context(staged(folder / name)) for name in names}
+        else:
+            draft = stack.enter_context(staged(folder))
+            draft.mkdir()
+            yield {name: draft / name for name in names}
 
 
 def write_whole(target: Path, content: str | bytes) -> None:

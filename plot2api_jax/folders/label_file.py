@@ -2,9 +2,10 @@
 
 import csv
 import io
+import os
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from plot2api_jax.errors import DataError
@@ -13,11 +14,12 @@ from plot2api_jax.storage import staged
 
 _FORMULA_STARTS = "=+-@\t\r"
 _GUARD = re.compile(f"^'(?='*[{re.escape(_FORMULA_STARTS)}])")
+_MISSING_VALUE = re.compile(r"#?N/?A|NaN|nan|NULL|#[A-Z]+[!?]")
 
 
-def write_labels(path: Path, rows: Iterable[dict[str, str]]) -> None:
-    """Writes the rows under the first one's keys. A cell that a spreadsheet would run gets a leading apostrophe."""
-    with staged(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+def write_labels(path: Path, rows: Iterable[dict[str, str]], header: Sequence[str] = ("image", "labels")) -> None:
+    """Writes the rows under the first one's keys, or `header` alone. What a spreadsheet would run gets a leading '."""
+    with staged(path) as draft, draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
         writer = csv.writer(file)
         columns: list[str] = []
         for row in rows:
@@ -27,7 +29,7 @@ def write_labels(path: Path, rows: Iterable[dict[str, str]]) -> None:
             cells = (row[column] for column in columns)
             writer.writerow("'" + cell if _GUARD.match("'" + cell) else cell for cell in cells)
         if not columns:
-            writer.writerow(["image", "labels"])
+            writer.writerow(header)
 
 
 def read_text(path: Path) -> str:
@@ -86,25 +88,33 @@ def _example(folder: Path, header: list[str], cells: list[str], where: str) -> E
         raise DataError(f"the row has more than {width} cells; separate labels with spaces")
     if "labels" not in row or not row.get("image"):
         raise DataError("the row needs an image and a labels cell (empty for a picture that is no plot)")
-    labels = unicodedata.normalize("NFC", row["labels"])
-    if '"' in labels or re.search(r"\n.*\.\w+[,;\t]", labels):
-        raise DataError("the labels cell has a stray quotation mark")
     name = row["image"].replace("\\", "/")
     repo, licence = row.get("repo", ""), row.get("licence", "")
     return Example(
         path=_existing_spelling(folder, name),
         name=name,
-        labels=tuple(sorted(set(re.findall(r"[^\s,;|]+", labels)))),
+        labels=_labels(row["labels"]),
         where=where,
         group=row.get("group") or repo,
         credit=f"{repo} ({licence})" if repo and licence else repo,
     )
 
 
+def _labels(cell: str) -> tuple[str, ...]:
+    if cell.startswith("[") and cell.endswith("]"):  # how pandas saves a column of lists
+        cell = re.sub("['\"]", " ", cell[1:-1])
+    if '"' in cell or re.search(r"\n.*\.\w+[,;\t]", cell):
+        raise DataError("the labels cell has a stray quotation mark")
+    if _MISSING_VALUE.fullmatch(cell):
+        raise DataError(f"{cell} is a missing value, not a label; leave the cell empty for a picture that is no plot")
+    return tuple(sorted(set(re.findall(r"[^\s,;|]+", unicodedata.normalize("NFC", cell)))))
+
+
 def _existing_spelling(folder: Path, name: str) -> Path:
     """macOS stores accents in file names apart from their letters; a typed name has them joined."""
     spellings = [name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name)]
-    return next((folder / spelling for spelling in spellings if (folder / spelling).exists()), folder / name)
+    # Unlike `Path.exists`, this does not raise for a name that no file can have.
+    return next(filter(os.path.exists, (folder / spelling for spelling in spellings)), folder / name)
 
 
 def _case_clashes(examples: list[Example]) -> list[str]:

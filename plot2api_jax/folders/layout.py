@@ -2,6 +2,7 @@
 
 import dataclasses
 import hashlib
+import unicodedata
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from plot2api_jax.errors import DataError
 from plot2api_jax.folders.example import Example, Listing
 from plot2api_jax.folders.label_file import read_labels
 from plot2api_jax.images import IMAGE_SUFFIXES
+
+_SPLITS = ("train", "training", "val", "valid", "validation", "test", "testing")
 
 
 def visible(folder: Path) -> list[Path]:
@@ -41,11 +44,20 @@ def unwrap(folder: Path, found: Callable[[Path], bool]) -> Path:
 def read_folder(folder: Path) -> Listing:
     if not folder.is_dir():
         raise DataError(f"there is no data folder at {folder}")
-    root = unwrap(folder, lambda path: (path / "labels.csv").exists())
-    listing = read_labels(root / "labels.csv") if (root / "labels.csv").exists() else _read_subfolders(root)
+    root = unwrap(folder, lambda path: bool(_label_file(path)))
+    listing = read_labels(path) if (path := _label_file(root)) else _read_subfolders(root)
     if not listing.examples and not listing.problems:
         raise DataError(f"{folder} needs a labels.csv that lists pictures, or a sub-folder of pictures for each API")
     return listing
+
+
+def _label_file(folder: Path) -> Path | None:
+    """Also finds a `labels.xlsx` or the like, so that its folder is not taken for one sorted by API."""
+    tables = {path.name.lower(): path for path in visible(folder) if path.name.lower().startswith("labels.")}
+    others = [path for path in tables.values() if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls", ".ods")]
+    if others and "labels.csv" not in tables:
+        raise DataError(f"{others[0]} is not read; save it as labels.csv")
+    return tables.get("labels.csv")
 
 
 def _read_subfolders(root: Path) -> Listing:
@@ -53,13 +65,14 @@ def _read_subfolders(root: Path) -> Listing:
     listing = Listing()
     examples: dict[bytes, Example] = {}
     for subfolder in filter(Path.is_dir, visible(root)):
-        if (subfolder / "labels.csv").exists():
+        if subfolder.name.lower() in _SPLITS or _label_file(subfolder):
             raise DataError(f"{root} holds data folders; name one of them, such as {subfolder}")
-        label = "_".join(subfolder.name.split())
+        label = "_".join(unicodedata.normalize("NFC", subfolder.name).split())
         for path in image_files(subfolder):
             name = path.relative_to(root).as_posix()
             try:
-                content = hashlib.sha256(path.read_bytes()).digest()
+                with path.open("rb") as file:
+                    content = hashlib.file_digest(file, "sha256").digest()
             except OSError as error:
                 listing.problems.append(f"{root}: {name}: the file cannot be opened ({error.strerror})")
                 continue
