@@ -219,11 +219,21 @@ def test_no_link_is_followed_out_of_the_folder(knitted, out, tmp_path):
 def test_only_its_own_output_is_replaced_without_force(source, out):
     harvest(source, out)
     assert harvest(source, out).kept == 1
+    for name in ("labels.csv", "images/mine.png"):
+        put(out / name, "my work")
+        with pytest.raises(StorageError, match="--force"):
+            harvest(source, out)
+        assert (out / name).read_text() == "my work"
+        harvest(source, out, force=True)
+        assert [example.labels for example in read_folder(out).examples] == [("bar",)]
+
+
+def test_force_keeps_the_other_files_of_the_folder(source, out):
     put(out / "notes.txt", "mine")
     with pytest.raises(StorageError, match="--force"):
         harvest(source, out)
     harvest(source, out, force=True)
-    assert not (out / "notes.txt").exists()
+    assert (out / "notes.txt").read_text() == "mine"
 
 
 def test_the_documents_are_never_replaced(source):

@@ -1,6 +1,7 @@
 """Walks a folder of documents and writes the pictures that can be labelled into a data folder."""
 
 import contextlib
+import hashlib
 import json
 import os
 from collections import Counter, defaultdict
@@ -13,6 +14,7 @@ from tqdm import tqdm
 
 from plot2api_jax.errors import ConfigError, DataError, ImageError, StorageError
 from plot2api_jax.folders import write_labels
+from plot2api_jax.folders.layout import visible
 from plot2api_jax.images import read_image
 from plot2api_jax.sources.harvest.chunks import NO_KNOWN_CALL, Chunk, Drawing, Dropped, Picture, pair
 from plot2api_jax.sources.harvest.duplicates import Duplicates
@@ -22,12 +24,12 @@ from plot2api_jax.sources.harvest.provenance import provenance
 from plot2api_jax.sources.harvest.python_code import PythonReader
 from plot2api_jax.sources.harvest.python_figures import PHOTOGRAPH
 from plot2api_jax.sources.harvest.r_code import RReader
-from plot2api_jax.storage import locked, staged
+from plot2api_jax.storage import locked, staged_entries
 
 _READERS: dict[str, type[PythonReader | RReader]] = {"python": PythonReader, "r": RReader}
 _SUFFIXES = (".ipynb", ".md", ".html", ".htm")
 _RECORD = "harvest.json"
-_OWN_FILES = {".lock", _RECORD, "labels.csv", "dropped.csv", "images"}
+_OWN_FILES = (_RECORD, "labels.csv", "dropped.csv", "images")
 _SMALLEST_SIDE = 48
 # A colour map has 256 colours, and smoothed text and edges add some hundreds.
 _PHOTOGRAPH_COLOURS = 8000
@@ -70,10 +72,9 @@ def harvest(source: Path, out: Path, *, language: str | None = None, force: bool
         raise DataError(f"{source} holds no notebook (.ipynb) and no knitted document (.md, .html)")
     pictures, contested = _survey(documents, root)
     summary = Summary(language or max(_READERS, key=pictures.__getitem__), len(documents))
-    # The lock is let go first, as Windows cannot move a folder with an open file in it. A new folder needs no
-    # lock, because it appears in one step.
-    with staged(out) as draft, locked(out) if out.exists() else contextlib.nullcontext():
-        _Harvest(root, draft, summary, contested).write(documents)
+    # A new folder needs no lock, because it appears in one step.
+    with locked(out) if out.exists() else contextlib.nullcontext(), staged_entries(out, _OWN_FILES) as drafts:
+        _Harvest(root, drafts, summary, contested).write(documents)
         if not summary.kept:
             raise DataError(f"no picture in {source} could be labelled{_reasons(summary)}")
         _check_output(root, out, force)
@@ -90,13 +91,22 @@ def _check_output(root: Path, out: Path, force: bool) -> None:
         raise StorageError(f"{out} holds the documents themselves: name another folder")
     if out.exists() and not out.is_dir():
         raise StorageError(f"{out} is a file: name a folder")
-    present = {path.name for path in out.iterdir()} - {".lock"} if out.exists() else set()
-    if present and not force and not (_RECORD in present and present <= _OWN_FILES and _only_harvested(out / "images")):
+    if out.exists() and visible(out) and not force and not _is_as_harvested(out):
         raise StorageError(f"{out} holds files that harvest did not make: name another folder or use --force")
 
 
-def _only_harvested(images: Path) -> bool:
-    return all(path.suffix == ".webp" and len(path.stem) == 16 for path in images.glob("*"))
+def _is_as_harvested(out: Path) -> bool:
+    """Labels that someone has corrected, and pictures that someone has added, are no longer harvest's own."""
+    try:
+        recorded = json.loads((out / _RECORD).read_bytes())["digest"]
+        return bool(recorded == _digest(out / "labels.csv", out / "images"))
+    except (OSError, ValueError, KeyError, TypeError):
+        return False
+
+
+def _digest(labels: Path, images: Path) -> str:
+    names = ascii([path.name for path in visible(images)])
+    return hashlib.sha256(labels.read_bytes() + names.encode()).hexdigest()[:16]
 
 
 def _documents(root: Path) -> Iterator[Path]:
@@ -134,18 +144,19 @@ def _survey(documents: list[Path], root: Path) -> tuple[Counter[str], set[Path]]
 
 
 class _Harvest:
-    def __init__(self, root: Path, folder: Path, summary: Summary, contested: set[Path]) -> None:
-        self._root, self._folder, self._summary, self._contested = root, folder, summary, contested
+    def __init__(self, root: Path, paths: dict[str, Path], summary: Summary, contested: set[Path]) -> None:
+        self._root, self._paths, self._summary, self._contested = root, paths, summary, contested
         self._duplicates = Duplicates()
         self._dropped: list[dict[str, str]] = []
 
     def write(self, documents: list[Path]) -> None:
-        (self._folder / "images").mkdir(parents=True)
+        paths = self._paths
+        paths["images"].mkdir()
         progress = tqdm(documents, desc="harvesting", unit="document", disable=None, leave=False)
-        write_labels(self._folder / "labels.csv", (row for document in progress for row in self._rows(document)))
-        if self._dropped:
-            write_labels(self._folder / "dropped.csv", self._dropped)
-        (self._folder / _RECORD).write_text(json.dumps(vars(self._summary), indent=2) + "\n", encoding="utf-8")
+        write_labels(paths["labels.csv"], (row for document in progress for row in self._rows(document)))
+        write_labels(paths["dropped.csv"], self._dropped, ("path", "locator", "reason"))
+        record = vars(self._summary) | {"digest": _digest(paths["labels.csv"], paths["images"])}
+        paths[_RECORD].write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
 
     def _rows(self, document: Path) -> Iterator[dict[str, str]]:
         summary, path = self._summary, document.relative_to(self._root).as_posix()
@@ -184,9 +195,9 @@ class _Harvest:
         except ImageError:
             raise Dropped("the picture cannot be read") from None
         _check_pixels(image, drawing)
-        name = f"images/{self._duplicates.admit(image, drawing.labels, code, document)}.webp"
-        image.save(self._folder / name, lossless=True, method=2)
-        return name
+        name = f"{self._duplicates.admit(image, drawing.labels, code, document)}.webp"
+        image.save(self._paths["images"] / name, lossless=True, method=2)
+        return f"images/{name}"
 
 
 def _check_pixels(image: Image.Image, drawing: Drawing) -> None:

@@ -11,10 +11,7 @@ def provenance(document: Path, root: Path) -> dict[str, str]:
     """The columns `group`, `repo`, `commit`, `path` and `licence`, for a document below `root`."""
     relative = document.relative_to(root)
     checkout = next((root / folder for folder in relative.parents if (root / folder / ".git").exists()), None)
-    if checkout is None:
-        home = root / relative.parts[0] if len(relative.parts) > 1 else root
-    else:
-        home = checkout
+    home = checkout or (root / relative.parts[0] if len(relative.parts) > 1 else root)
     repo = root.name if home == root else home.relative_to(root).as_posix()
     return {
         # With one repository as the only group, nothing could be held out for validation.
