@@ -105,6 +105,8 @@ def _labels(cell: str) -> tuple[str, ...]:
         cell = re.sub("['\"]", " ", cell[1:-1])
     if '"' in cell or re.search(r"\n.*\.\w+[,;\t]", cell):
         raise DataError("the labels cell has a stray quotation mark")
+    if re.search(r"[\x00-\x08\x0e-\x1b\x7f]", cell):
+        raise DataError(f"the labels cell has a control character: {cell!r}")
     if _MISSING_VALUE.fullmatch(cell):
         raise DataError(f"{cell} is a missing value, not a label; leave the cell empty for a picture that is no plot")
     return tuple(sorted(set(re.findall(r"[^\s,;|]+", unicodedata.normalize("NFC", cell)))))

@@ -50,13 +50,13 @@ def test_all_faults_are_reported_together_with_their_lines(tmp_path):
     Image.new("RGB", (9, 9)).save(tmp_path / "a.png")
     (tmp_path / "empty.png").touch()
     rows = ["a.png,bar", "b.png,bar,plot", "c.png", "a.png,pie", "d.png,NA", "gone.png,Bar", "empty.png,bar"]
-    listing = listed(tmp_path, "\n".join(["image,labels", *rows, "x" * 300 + ",bar"]))
+    listing = listed(tmp_path, "\n".join(["image,labels", *rows, "x" * 300 + ",bar", "e.png,bar\0"]))
     assert [example.name for example, _ in listing.images()] == ["a.png"]
-    with pytest.raises(DataError, match=r"^8 problems") as raised:
+    with pytest.raises(DataError, match=r"^9 problems") as raised:
         raise_problems(listing)
     causes = ["3: the row has more than 2 cells", "4: the row needs", "5: a.png has other labels", "6: NA is a missing"]
     causes += ["7: the label 'Bar' is also spelt 'bar'", "7: gone.png: there is no", "8: empty.png: the file is empty"]
-    for cause in causes:
+    for cause in [*causes, "10: the labels cell has a control character"]:
         assert f"{tmp_path / 'labels.csv'}:{cause}" in str(raised.value)
 
 
