@@ -3,16 +3,18 @@
 import argparse
 import errno
 import importlib
+import io
 import logging
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
 from plot2api_jax import __version__
 from plot2api_jax.errors import Plot2ApiError
 
-COMMANDS = ("recommend", "train", "evaluate", "export", "describe", "prepare", "generate", "harvest")
+COMMANDS = ("recommend", "serve", "train", "evaluate", "export", "describe", "prepare", "generate", "harvest")
 
 
 class Parser(argparse.ArgumentParser):
@@ -46,12 +48,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     args.overrides = rest
     _log_to_stderr()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a file's name may hold what the terminal's encoding does not
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = args.run(args)
         sys.stdout.flush()
         return status
     except Plot2ApiError as error:
         print(f"error: {error}", file=sys.stderr)
+    except ModuleNotFoundError as error:
+        if sys.platform != "win32" or error.name not in ("array_record", "grain", "tensorflow_datasets"):
+            raise
+        print("error: this command needs ArrayRecord, which has no Windows build; run it under WSL", file=sys.stderr)
     except BrokenPipeError:
         # The reader has gone, as `head` does; Python would complain when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -70,3 +78,5 @@ def _log_to_stderr() -> None:
     log.setLevel(logging.INFO)
     log.propagate = False
     logging.getLogger("absl").setLevel(logging.ERROR)
+    # A damaged picture gets one line, without Pillow's remarks on the way there.
+    warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
