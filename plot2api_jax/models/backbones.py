@@ -1,16 +1,17 @@
-"""The ViTs that can be named, and the architecture of one in a local folder."""
+"""The networks that can be named, and the architecture of a ViT in a local folder."""
 
 import dataclasses
 import json
 from pathlib import Path
 from typing import Any
 
+from plot2api_jax import storage
 from plot2api_jax.errors import BackboneError
 
 
 @dataclasses.dataclass(frozen=True)
 class Architecture:
-    layout: str  # whose names the checkpoint uses: vit, vit_mae, siglip or timm
+    layout: str  # whose names the checkpoint uses: vit, vit_mae, siglip, timm, or a convolutional network's
     width: int = 768
     depth: int = 12
     heads: int = 12
@@ -20,10 +21,15 @@ class Architecture:
     tanh_gelu: bool = False
     prefix_tokens: int = 1
 
+    @property
+    def convolutional(self) -> bool:
+        """Such a network has `depth` stages in place of blocks, and its pooled output in place of a CLS token."""
+        return self.layout not in ("vit", "vit_mae", "siglip", "timm")
+
 
 @dataclasses.dataclass(frozen=True)
 class Backbone:
-    """`id` is a hub id when there is a revision, and a local folder otherwise."""
+    """`id` is a hub id when there is a revision, and otherwise a local folder or a network that the hub lacks."""
 
     id: str
     revision: str | None
@@ -51,6 +57,22 @@ BACKBONES = {
         "e92009a28e352478c6e975418e05faa03b337559",
         Architecture("timm", width=384, heads=6, mlp_width=1536),
     ),
+    "efficientnet_b3": Backbone(
+        "timm/efficientnet_b3.ra2_in1k",
+        "0366a75518620e0f2077789202073759f2d61393",
+        Architecture("efficientnet_b3", width=1536, depth=7, patch=1),
+    ),
+    "resnet50": Backbone(
+        "timm/resnet50.a1_in1k",
+        "767268603ca0cb0bfe326fa87277f19c419566ef",
+        Architecture("resnet50", width=2048, depth=4, patch=1),
+    ),
+    "vgg16": Backbone(
+        "timm/vgg16.tv_in1k",
+        "b8d8aa2dd860af9233c8c67385a8097fd6c35d3f",
+        Architecture("vgg16", width=4096, depth=5, patch=1),
+    ),
+    "inception_v1": Backbone("inception_v1", None, Architecture("inception_v1", width=1024, depth=3, patch=1)),
 }
 _TIMM_WIDTHS = {"vit_tiny_patch16_224": 192, "vit_small_patch16_224": 384, "vit_base_patch16_224": 768}
 
@@ -65,8 +87,12 @@ def find_backbone(name: str) -> Backbone:
         raise BackboneError(f"the backbone {name!r} is not one of {', '.join(BACKBONES)} or a folder with config.json")
     try:
         return Backbone(str(path.parent), None, read_architecture(json.loads(path.read_bytes())))
-    except (ValueError, KeyError, AttributeError) as error:
+    except (ValueError, KeyError, AttributeError, TypeError) as error:
         raise BackboneError(f"{path} does not describe a ViT, MAE, SigLIP or timm ViT ({error})") from None
+
+
+def hub_folder(repository: str, revision: str) -> Path:
+    return storage.cache_dir("backbones", repository.replace("/", "--"), revision)
 
 
 def read_architecture(config: dict[str, Any]) -> Architecture:

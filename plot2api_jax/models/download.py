@@ -1,26 +1,69 @@
-"""Reads single tensors of a hub checkpoint by byte range, so that a text tower or a last block is never fetched."""
+"""Hub files: whole, or as single tensors by byte range, so that a text tower or a last block is never fetched."""
 
+import contextlib
+import dataclasses
 import json
+from collections.abc import Iterator
+from pathlib import Path
 
 import huggingface_hub
 import numpy as np
 from tqdm import tqdm
 
-from plot2api_jax.models.backbones import Backbone
-
-WEIGHTS = "model.safetensors"
+from plot2api_jax.errors import BackboneError
+from plot2api_jax.models.backbones import hub_folder
 
 
 class RangesRefusedError(Exception):
     """The server would send the whole file."""
 
 
+@dataclasses.dataclass(frozen=True)
+class HubFile:
+    repository: str
+    revision: str
+    name: str = "model.safetensors"
+
+    @property
+    def url(self) -> str:
+        return huggingface_hub.hf_hub_url(self.repository, self.name, revision=self.revision)
+
+    @property
+    def by_hand(self) -> Path:
+        return hub_folder(self.repository, self.revision) / self.name
+
+    def find(self) -> Path | None:
+        """A whole copy on this machine: saved by hand, or in the hub client's cache."""
+        if self.by_hand.exists():
+            return self.by_hand
+        cached = huggingface_hub.try_to_load_from_cache(self.repository, self.name, revision=self.revision)
+        return Path(cached) if isinstance(cached, str) else None
+
+    def fetch(self) -> Path:
+        with self.explained():
+            return self.find() or Path(
+                huggingface_hub.hf_hub_download(self.repository, self.name, revision=self.revision)
+            )
+
+    @contextlib.contextmanager
+    def explained(self) -> Iterator[None]:
+        try:
+            yield
+        except RangesRefusedError:
+            raise
+        except Exception as error:  # the hub client's HTTP library, and so its error types, differ between versions
+            reason = (str(error) or type(error).__name__).splitlines()[0]
+            raise BackboneError(
+                f"{self.repository} could not be downloaded ({reason}); "
+                f"try again, or fetch {self.url} and save it as {self.by_hand}"
+            ) from error
+
+
 class RemoteCheckpoint:
     """The reading half of `safetensors.safe_open`, over HTTP."""
 
-    def __init__(self, backbone: Backbone, progress: tqdm) -> None:
-        self._url = huggingface_hub.hf_hub_url(backbone.id, WEIGHTS, revision=backbone.revision)
-        self._progress = progress
+    def __init__(self, file: HubFile, progress: tqdm) -> None:
+        self._file, self._progress = file, progress
         length = int.from_bytes(self._fetch(0, 8), "little")
         self._header = json.loads(self._fetch(8, 8 + length))
         self._header.pop("__metadata__", None)
@@ -57,15 +100,18 @@ class RemoteCheckpoint:
         headers = {"Range": f"bytes={start}-{end - 1}", "Accept-Encoding": "identity"}
         timeout = huggingface_hub.constants.HF_HUB_DOWNLOAD_TIMEOUT
         data = bytearray()
-        with huggingface_hub.get_session().stream(
-            "GET", self._url, headers=headers, timeout=timeout, follow_redirects=True
-        ) as response:
+        with (
+            self._file.explained(),
+            huggingface_hub.get_session().stream(
+                "GET", self._file.url, headers=headers, timeout=timeout, follow_redirects=True
+            ) as response,
+        ):
             response.raise_for_status()
             if response.status_code != 206:
                 raise RangesRefusedError
             for chunk in response.iter_bytes(1 << 20):
                 data += chunk
                 self._progress.update(len(chunk))
-        if len(data) != end - start:
-            raise OSError(f"received {len(data)} of {end - start} bytes")
+            if len(data) != end - start:
+                raise OSError(f"received {len(data)} of {end - start} bytes")
         return data

@@ -8,7 +8,7 @@ from plot2api_jax.errors import ConfigError
 from plot2api_jax.images import Preprocessing
 from plot2api_jax.models.backbones import Backbone, find_backbone
 from plot2api_jax.models.heads import HEADS
-from plot2api_jax.models.methods import METHODS
+from plot2api_jax.models.methods import check_method, known_methods, option_fields
 from plot2api_jax.models.vit import Tuning
 
 
@@ -51,34 +51,47 @@ class ModelSpec:
     def preprocessing(self) -> Preprocessing:
         return Preprocessing(self.image_size, self.trim)
 
+    @property
+    def weights_file(self) -> str:
+        """Where a convolutional network starts: a file, "none" for scratch, or "" for the hub's weights."""
+        return dict(self.options).get("weights") or ("" if self.source.revision else "none")
+
+    @property
+    def from_scratch(self) -> bool:
+        return self.source.architecture.convolutional and self.weights_file == "none"
+
     def tuning(self) -> Tuning:
         """The method's module, given those of the options that it has."""
-        options = {name: value for name, value in self.options if name in _fields(METHODS[self.method])}
-        return METHODS[self.method](
-            self.source.architecture, self.blocks, self.first_block, self.size, parent=None, **options
-        )
+        method = known_methods()[self.method]
+        options = {name: value for name, value in self.options if name in option_fields(method)}
+        return method(self.source.architecture, self.blocks, self.first_block, self.size, parent=None, **options)
 
     def _check(self) -> None:
-        shape = self.source.architecture
-        unknown = {name for name, _ in self.options}.difference(*map(_fields, METHODS.values()))
+        shape, options = self.source.architecture, dict(self.options)
+        weights = options.pop("weights", "")
+        check_method(self.method, options)
+        smallest = 32 if shape.convolutional else shape.patch
+        whole = self.method in ("full", "spgnn") and self.first_block == 0 and self.head == "cls"
         for holds, rule in (
-            (self.method in METHODS, f"method must be one of {', '.join(METHODS)}, not {self.method!r}"),
             (self.head in HEADS, f"head must be one of {', '.join(HEADS)}, not {self.head!r}"),
-            (not unknown, f"options has keys that no method takes: {', '.join(sorted(unknown))}"),
+            (
+                whole or not shape.convolutional,
+                f"backbone {shape.layout} is tuned whole: it needs method full or spgnn, first_block 0 and head cls, "
+                "which the spgnn config sets",
+            ),
+            (isinstance(weights, str), f"options.weights must be a file's name or 'none', not {weights!r}"),
+            (shape.convolutional or not weights, "options.weights is for convolutional networks; a ViT takes a folder"),
             (1 <= self.blocks <= shape.depth, f"blocks must be from 1 to {shape.depth}, not {self.blocks}"),
             (self.first_block < self.blocks, f"first_block must be below the {self.blocks} blocks kept"),
             (self.head != "cls" or shape.prefix_tokens, f"head cannot be 'cls': {self.backbone} has no CLS token"),
             (min(self.size, self.head_size) > 0, "size and head_size must be above 0"),
             (0 <= self.head_dropout < 1, "head_dropout must be at least 0 and below 1"),
             (len(self.mean) == len(self.std) == 3 and min(self.std) > 0, "mean and std need 3 values, std above 0"),
+            (smallest <= self.image_size <= 1024, f"image_size must be from {smallest} to 1024, not {self.image_size}"),
             (
-                0 < self.image_size <= 1024 and self.image_size % shape.patch == 0,
-                f"image_size must be a multiple of {shape.patch} up to 1024, not {self.image_size}",
+                self.image_size % shape.patch == 0,
+                f"image_size must be a multiple of {shape.patch}, not {self.image_size}",
             ),
         ):
             if not holds:
                 raise ConfigError(f"model.{rule}")
-
-
-def _fields(method: type[Tuning]) -> set[str]:
-    return {field.name for field in dataclasses.fields(method)} - {field.name for field in dataclasses.fields(Tuning)}

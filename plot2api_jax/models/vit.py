@@ -1,5 +1,8 @@
 """A Vision Transformer with two places where a tuning method can plug in."""
 
+from collections.abc import Callable
+from typing import Any
+
 import flax.linen as nn
 import jax
 import jax.numpy as jnp
@@ -9,10 +12,11 @@ from jaxtyping import Array, Float
 from plot2api_jax.models.backbones import Architecture
 
 Tokens = Float[Array, "batch tokens width"]
+Heads = Float[Array, "batch tokens heads size"]
 
 
 class Tuning(nn.Module):
-    """What a tuning method may override. As it stands it is the linear probe, which adds nothing."""
+    """What a tuning method may override. Its other fields are the keys of `model.options`."""
 
     architecture: Architecture
     blocks: int
@@ -23,11 +27,17 @@ class Tuning(nn.Module):
     trainable = ("tuning/.*",)
 
     @property
+    def adapted(self) -> range:
+        """The blocks for which the two hooks are called."""
+        return range(self.first_block, self.blocks)
+
+    @property
     def fixed_blocks(self) -> int:
         """How many blocks' attention and MLP see no trained weight, and so need no backward pass."""
-        return self.blocks
+        return self.first_block
 
-    def before_block(self, index: int, x: Tokens) -> Tokens:
+    def before_block(self, index: int, x: Tokens) -> Float[Array, "batch more_tokens width"]:
+        """The block's input. Tokens added at the end are attended to in this block, and then dropped."""
         return x
 
     def beside_mlp(self, index: int, x: Tokens, normed: Tokens, train: bool) -> Tokens | float:
@@ -51,11 +61,8 @@ class Block(nn.Module):
     def attend(self, x: Tokens, keep: int | None = None) -> Tokens:
         """x + attention(LN(x)), for the first `keep` tokens."""
         qkv = self.qkv(self.attention_norm(x))
-        q, k, v = rearrange(qkv, "b t (three h d) -> three b h t d", three=3, h=self.architecture.heads)
-        scores = jnp.einsum("bhqd,bhkd->bhqk", q[:, :, :keep] * q.shape[-1] ** -0.5, k)
-        weights = jax.nn.softmax(scores.astype(jnp.float32)).astype(v.dtype)
-        mixed = rearrange(jnp.einsum("bhqk,bhkd->bhqd", weights, v), "b h t d -> b t (h d)")
-        return x[:, :keep] + self.attention_out(mixed)
+        q, k, v = rearrange(qkv, "b t (three h d) -> three b t h d", three=3, h=self.architecture.heads)
+        return x[:, :keep] + self.attention_out(rearrange(attention(q[:, :keep], k, v), "b t h d -> b t (h d)"))
 
     def feed_forward(self, x: Tokens) -> Tokens:
         """x + MLP(LN(x))."""
@@ -69,6 +76,7 @@ class ViT(nn.Module):
     blocks: int
     image_size: int
     dtype: jnp.dtype = jnp.dtype("float32")
+    remat: bool = False  # the backward pass recomputes each half of a block, and so stores less
 
     def setup(self) -> None:
         shape = self.architecture
@@ -101,11 +109,29 @@ class ViT(nn.Module):
         for index in range(max(tuning.fixed_blocks - 1, 0), self.blocks):
             block = self.block[index]
             if index >= tuning.fixed_blocks:
-                attended = block.attend(tuning.before_block(index, x), keep if index == self.blocks - 1 else None)
-                x = block.feed_forward(attended)
-            x = x + tuning.beside_mlp(index, attended, block.mlp_norm(attended), train)
+                kept = keep if keep and index == self.blocks - 1 else x.shape[1]
+                attended = self._stored(Block.attend, static_argnums=(2,))(block, tuning.before_block(index, x), kept)
+                x = self._stored(Block.feed_forward)(block, attended)
+            if index in tuning.adapted:
+                x = x + tuning.beside_mlp(index, attended, block.mlp_norm(attended), train)
         # The final LayerNorm was trained on the last block's output, and does not fit an earlier one's.
         return self.final_norm(x) if self.blocks == self.architecture.depth else x
+
+    @nn.nowrap
+    def _stored(self, method: Callable, **options: Any) -> Callable:
+        return nn.remat(method, **options) if self.remat else method
+
+
+def attention(
+    q: Float[Array, "batch queries heads size"], k: Heads, v: Heads
+) -> Float[Array, "batch queries heads size"]:
+    # cuDNN's fused kernel takes 16-bit inputs only, and gains nothing for a single query.
+    if jax.default_backend() == "gpu" and q.dtype == jnp.bfloat16 and q.shape[1] > 1:
+        return jax.nn.dot_product_attention(q, k, v, implementation="cudnn")
+    q, k, v = (rearrange(x, "b t h d -> b h t d") for x in (q, k, v))
+    scores = jnp.einsum("bhqd,bhkd->bhqk", q * q.shape[-1] ** -0.5, k)
+    weights = jax.nn.softmax(scores.astype(jnp.float32)).astype(v.dtype)
+    return rearrange(jnp.einsum("bhqk,bhkd->bhqd", weights, v), "b h t d -> b t h d")
 
 
 def layer_norm(architecture: Architecture) -> nn.LayerNorm:

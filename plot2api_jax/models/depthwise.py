@@ -1,0 +1,54 @@
+"""Depthwise convolution. XLA's own is many times slower on a CPU than it need be, so shifted copies stand in."""
+
+import functools
+
+import jax
+import jax.numpy as jnp
+from jaxtyping import Array, Float
+
+Grid = Float[Array, "batch rows columns channels"]
+Kernel = Float[Array, "side side channels"]
+
+
+def depthwise(x: Grid, kernel: Kernel, stride: int = 1) -> Grid:
+    """Pads as PyTorch-born weights expect: half the kernel on every side."""
+    if jax.default_backend() == "cpu":
+        return _shifted(x, kernel, stride)
+    return grouped(x, kernel, stride)
+
+
+def grouped(x: Grid, kernel: Kernel, stride: int) -> Grid:
+    padding, axes = [(len(kernel) // 2,) * 2] * 2, ("NHWC", "HWIO", "NHWC")
+    return jax.lax.conv_general_dilated(
+        x, kernel[:, :, None], (stride, stride), padding, dimension_numbers=axes, feature_group_count=x.shape[-1]
+    )
+
+
+def _padded(x: Grid, side: int) -> Grid:
+    return jnp.pad(x, ((0, 0), (side // 2,) * 2, (side // 2,) * 2, (0, 0)))
+
+
+@functools.partial(jax.custom_vjp, nondiff_argnums=(2,))
+def _shifted(x: Grid, kernel: Kernel, stride: int) -> Grid:
+    (_, rows, columns, _), side = x.shape, len(kernel)
+    padded = _padded(x, side)
+    taps = [(i, j) for i in range(side) for j in range(side)]
+    terms = (padded[:, i : i + rows : stride, j : j + columns : stride] * kernel[i, j] for i, j in taps)
+    return functools.reduce(jnp.add, terms)
+
+
+def _gradients(stride: int, inputs: tuple[Grid, Kernel], cotangent: Grid) -> tuple[Grid, Kernel]:
+    """One fused pass for the input and one loop for the kernel; autodiff would store a padded copy for each tap."""
+    x, kernel = inputs
+    side = len(kernel)
+    padded = _padded(x, side)
+
+    def tap(index: Array) -> Array:
+        window = jax.lax.dynamic_slice(padded, (0, index // side, index % side, 0), x.shape)
+        return (window[:, ::stride, ::stride] * cotangent).sum((0, 1, 2))
+
+    spread = cotangent if stride == 1 else jnp.zeros_like(x).at[:, ::stride, ::stride].set(cotangent)
+    return _shifted(spread, kernel[::-1, ::-1], 1), jax.lax.map(tap, jnp.arange(side * side)).reshape(kernel.shape)
+
+
+_shifted.defvjp(lambda x, kernel, stride: (_shifted(x, kernel, stride), (x, kernel)), _gradients)
