@@ -1,6 +1,5 @@
 """An adapter on disk: safetensors, a JSON config and a card. `docs/formats.md` describes them."""
 
-import contextlib
 import json
 import math
 import re
@@ -145,22 +144,18 @@ def save_adapter(adapter: Adapter, card: str, folder: Path, force: bool = False,
         previews = [entry.preview for entry in catalogue.entries.values() if entry.preview]
         for path in (catalogue.folder / "catalogue.toml", *previews):
             files[f"{CATALOGUE}/{path.relative_to(catalogue.folder).as_posix()}"] = path.read_bytes()
-    config = json.dumps(adapter_config(adapter), indent=1) + "\n"
     if folder.is_file():
         raise StorageError(f"{folder} is a file, and an adapter is a folder")
-    if not folder.exists():
-        with storage.staged(folder) as draft:
-            _write_files(files, config, draft)
-    elif force or not any(folder.iterdir()):
-        _write_files(files, config, folder)
-    else:
+    if folder.exists() and any(folder.iterdir()) and not force:
         raise StorageError(f"{folder} is not empty; name a new folder, or use --force")
+    write_described(folder, files, CONFIG, adapter_config(adapter))
 
 
-def _write_files(files: dict[str, bytes], config: str, folder: Path) -> None:
-    """Replaces nothing until every file is written. The config goes first and comes last, so none meets old weights."""
-    with storage.staged(folder / CONFIG) as config_draft, contextlib.ExitStack() as drafts:
-        config_draft.write_text(config, "utf-8")
-        for name, content in files.items():
-            drafts.enter_context(storage.staged(folder / name)).write_bytes(content)
-        (folder / CONFIG).unlink(missing_ok=True)
+def write_described(folder: Path, files: dict[str, bytes], name: str, description: dict[str, Any]) -> None:
+    """Writes files and the JSON that describes them. That goes first and comes last, so it never meets other files."""
+    files = {name: (json.dumps(description, indent=1) + "\n").encode(), **files}
+    with storage.staged_entries(folder, files) as drafts:  # moved into place in reverse
+        for key, draft in drafts.items():
+            draft.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(files[key])
+        (folder / name).unlink(missing_ok=True)

@@ -1,28 +1,50 @@
-"""Write a trained model out as an adapter folder."""
+"""Write a trained model out as an adapter folder, StableHLO or ONNX."""
 
 import argparse
 from pathlib import Path
 
 from plot2api_jax.cli.options import add_adapter_options
+from plot2api_jax.errors import AdapterError, ConfigError, MissingProgramError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_adapter_options(parser).add_argument("--workdir", type=Path, metavar="DIR", help="use a finished run's adapter")
-    parser.add_argument("--format", choices=("adapter",), default="adapter", help="(default: adapter)")
-    parser.add_argument("--out", type=Path, required=True, metavar="PATH", help="where to write it")
+    parser.add_argument(
+        "--format", choices=("adapter", "stablehlo", "onnx"), default="adapter", help="(default: adapter)"
+    )
+    parser.add_argument("--out", type=Path, required=True, metavar="PATH", help="a folder for an adapter, else a file")
     parser.add_argument("--half", action="store_true", help="store an adapter's weights as float16")
+    parser.add_argument("--quantize", action="store_true", help="make an ONNX model's large layers 8-bit")
     parser.add_argument("--force", action="store_true", help="replace an earlier export")
 
 
 def run(args: argparse.Namespace) -> int:
     from plot2api_jax.adapters import files
-    from plot2api_jax.errors import AdapterError
 
+    for flag, format in (("half", "adapter"), ("quantize", "onnx")):
+        if getattr(args, flag) and args.format != format:
+            raise ConfigError(f"--{flag} goes with --format {format}")
     if args.workdir and not (args.workdir / "adapter").is_dir():
         raise AdapterError(f"{args.workdir} holds no finished run; run its training command to the end")
     source = args.workdir or args.adapter
     folder = files.find_adapter(source) if source else files.shipped_adapter(args.language or "python")
     adapter = files.load_adapter(folder, args.backbone)
-    files.save_adapter(adapter, (folder / files.CARD).read_text("utf-8"), args.out, args.force, args.half)
+    if args.format == "adapter":
+        if args.backbone:
+            from plot2api_jax.recommend.scorer import Scorer
+
+            Scorer(adapter)  # the copy will name this backbone, so it has to be the right one
+        card = folder / files.CARD
+        files.save_adapter(adapter, card.read_text("utf-8") if card.exists() else "", args.out, args.force, args.half)
+    elif args.format == "stablehlo":
+        from plot2api_jax.export.stablehlo import export_stablehlo
+
+        export_stablehlo(adapter, args.out, args.force)
+    else:
+        try:
+            from plot2api_jax.export.onnx import export_onnx
+        except ModuleNotFoundError as error:
+            raise MissingProgramError(f"ONNX export needs {error.name}: pip install onnx onnxruntime") from None
+        export_onnx(adapter, args.out, args.force, args.quantize)
     print(args.out)
     return 0

@@ -1,0 +1,52 @@
+"""What every export holds: one function from pixels to scores, its weights, and a description."""
+
+from pathlib import Path
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+from jaxtyping import Array, Float
+
+from plot2api_jax.adapters.adapter import Adapter
+from plot2api_jax.errors import StorageError
+from plot2api_jax.models.classifier import Classifier, Pixels, Weights
+from plot2api_jax.recommend.scorer import Scorer
+
+FORMAT_VERSION = 1
+OUTPUTS = ("scores", "logits")
+
+
+class ExportedModel:
+    def __init__(self, adapter: Adapter) -> None:
+        self.adapter = adapter
+        self.weights = jax.device_get(Scorer(adapter).weights)
+        size = adapter.spec.image_size
+        self.pixels = jax.ShapeDtypeStruct((*jax.export.symbolic_shape("batch"), size, size, 3), jnp.uint8)
+
+    def __call__(self, weights: Weights, pixels: Pixels) -> tuple[Float[Array, "batch outputs"], ...]:
+        """The `OUTPUTS`, calibrated."""
+        model, calibration = Classifier(self.adapter.spec, self.adapter.outputs), self.adapter.calibration
+        logits = calibration.scale * model.apply(weights, pixels).logits + jnp.array(calibration.biases)
+        return jax.nn.sigmoid(logits), logits
+
+    def description(self) -> dict[str, Any]:
+        """All that a program needs beside the function. `docs/exporting.md` explains the keys."""
+        adapter, count = self.adapter, len(self.adapter.labels)
+        entries = adapter.catalogue.entries if adapter.catalogue else {}
+        return {
+            "format_version": FORMAT_VERSION,
+            "image_size": adapter.spec.image_size,
+            "trim": adapter.spec.trim,
+            "labels": list(adapter.labels),
+            "calls": [entries[label].call if label in entries else None for label in adapter.labels],
+            "thresholds": list(adapter.calibration.thresholds[:count]),
+            "plot_threshold": adapter.calibration.thresholds[count] if adapter.detects_plots else None,
+            "backbone": adapter.spec.backbone if adapter.spec.source.revision else None,
+        }
+
+
+def check_target(path: Path, force: bool) -> None:
+    if path.is_dir():
+        raise StorageError(f"{path} is a folder, and this export is a file")
+    if path.exists() and not force:
+        raise StorageError(f"{path} exists; name a new file, or use --force")

@@ -1,0 +1,95 @@
+"""Finds the layers that JAX spells out in primitives, and that runtimes have fast kernels for.
+
+A pattern is a number, a name that stands for any node, or (operator, *patterns). A layer that is spelt in another way
+stays as it was: right, but slower.
+"""
+
+import itertools
+import math
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from plot2api_jax.export.onnx.graph import Node, constant, operation, reduce, reshape
+
+Found = dict[str, Node]
+
+
+def fuse(node: Node) -> Node:
+    """A rule for `rewritten`."""
+    for pattern, replace in _RULES:
+        for found in _matches(pattern, node, {}):
+            if (better := replace(node, **found)) and better.shape == node.shape:
+                return better
+    return node
+
+
+def _matches(pattern: Any, node: Node, found: Found) -> Iterator[Found]:
+    if isinstance(pattern, str):
+        bound = found.get(pattern, node)
+        if bound is node or (bound.is_constant and np.array_equal(bound.value, node.value)):
+            yield found | {pattern: node}
+    elif not isinstance(pattern, tuple):
+        if (number := _number(node)) is not None and math.isclose(number, pattern, rel_tol=1e-6):
+            yield found
+    elif node.kind == pattern[0] and len(node.inputs) == len(pattern) - 1:
+        for inputs in itertools.permutations(node.inputs) if node.kind in ("Add", "Mul", "Max") else [node.inputs]:
+            options = [found]
+            for part, source in zip(pattern[1:], inputs, strict=True):
+                options = [more for option in options for more in _matches(part, source, option)]
+            yield from options
+
+
+def _number(node: Node) -> float | None:
+    return float(node.value.item()) if node.is_constant and node.value.size == 1 else None
+
+
+def _mean(node: Node, x: Node, axes: Node, count: Node, **_: Node) -> Node | None:
+    if _number(count) != math.prod(x.shape[axis] for axis in axes.value):
+        return None
+    return reshape(reduce("ReduceMean", x, axes.value.tolist()), node.shape)
+
+
+def _softmax(node: Node, x: Node, axes: Node) -> Node | None:
+    return operation("Softmax", x, axis=axes.value.item()) if axes.value.size == 1 else None
+
+
+def _layer_norm(node: Node, x: Node, axes: Node, epsilon: Node, scale: Node, bias: Node) -> Node | None:
+    by_channel = all(
+        n.is_constant and n.value.size == x.shape[-1] and n.shape[-1:] == x.shape[-1:] for n in (scale, bias)
+    )
+    if not by_channel or axes.value.tolist() != [len(x.shape) - 1] or _number(epsilon) is None:
+        return None
+    vectors = (constant(n.value.ravel()) for n in (scale, bias))
+    return operation("LayerNormalization", x, *vectors, epsilon=_number(epsilon))
+
+
+def _add_negative(node: Node, x: Node, shift: Node) -> Node | None:
+    """onnxruntime folds a BatchNorm into its convolution only when it is spelt with Add and Mul."""
+    return operation("Add", x, constant(np.negative(shift.value))) if shift.is_constant else None
+
+
+def _one_bias(node: Node, x: Node, first: Node, second: Node) -> Node | None:
+    return operation("Add", x, operation("Add", first, second)) if first.is_constant and second.is_constant else None
+
+
+_CENTRED = ("Sub", "x", ("ReduceMean", "x", "axes"))
+_PRECISION = ("Reciprocal", ("Sqrt", ("Add", ("ReduceMean", ("Mul", _CENTRED, _CENTRED), "axes"), "epsilon")))
+_EXPONENTIAL = ("Exp", ("Sub", "x", ("ReduceMax", "x", "axes")))
+_TANH = ("Tanh", ("Mul", math.sqrt(2 / math.pi), ("Add", "x", ("Mul", 0.044715, ("Pow", "x", 3)))))
+_ERFC = ("Sub", 1, ("Erf", ("Mul", ("Neg", "x"), math.sqrt(0.5))))
+
+_RULES: list[tuple[tuple, Callable[..., Node | None]]] = [
+    (("Reshape", "x", "sizes"), lambda node, x, sizes: reshape(x, node.shape)),
+    (("Max", -math.inf, "x"), lambda node, x: x),
+    (("Max", 0, "x"), lambda node, x: operation("Relu", x)),
+    (("Sub", "x", "shift"), _add_negative),
+    (("Add", ("Add", "x", "first"), "second"), _one_bias),
+    (("Div", ("ReduceSum", "x", "axes"), "count"), _mean),
+    (("Div", ("Reshape", ("ReduceSum", "x", "axes"), "sizes"), "count"), _mean),
+    (("Div", _EXPONENTIAL, ("ReduceSum", _EXPONENTIAL, "axes")), _softmax),
+    (("Add", ("Mul", _CENTRED, ("Mul", _PRECISION, "scale")), "bias"), _layer_norm),
+    (("Mul", "x", ("Mul", 0.5, ("Add", 1, _TANH))), lambda node, x: operation("Gelu", x, approximate="tanh")),
+    (("Mul", ("Mul", 0.5, "x"), _ERFC), lambda node, x: operation("Gelu", x)),
+]

@@ -1,0 +1,45 @@
+"""Nodes as the bytes of an ONNX file."""
+
+import numpy as np
+import onnx
+from onnx import helper, numpy_helper
+
+from plot2api_jax import __version__
+from plot2api_jax.errors import ConfigError
+from plot2api_jax.export.onnx.graph import Node, is_fixed, ordered
+
+# The first opset with Gelu, and the file version that goes with it.
+OPSET, IR_VERSION = 20, 9
+INPUT = "pixels"
+
+
+def serialize(outputs: dict[str, Node], metadata: dict[str, str] | None = None) -> bytes:
+    nodes = ordered(list(outputs.values()))
+    if sum(node.value.nbytes for node in nodes if node.is_constant) > onnx.checker.MAXIMUM_PROTOBUF:
+        raise ConfigError("this model's weights are over the 2 GB that one ONNX file holds")
+    names = {node: INPUT if node.kind == "Input" else f"{node.kind}_{index}" for index, node in enumerate(nodes)}
+    model = onnx.ModelProto(ir_version=IR_VERSION, producer_name="plot2api-jax", producer_version=__version__)
+    model.opset_import.add(version=OPSET)
+    helper.set_model_props(model, metadata or {})
+    graph = model.graph
+    graph.name = "plot2api"
+    for node, name in names.items():
+        if node.kind == "Input":
+            graph.input.append(_signature(name, node))
+        elif node.is_constant:
+            graph.initializer.append(numpy_helper.from_array(node.value, name))
+        else:
+            attributes = {
+                key: helper.np_dtype_to_tensor_dtype(value) if isinstance(value, np.dtype) else value
+                for key, value in node.attributes.items()
+            }
+            graph.node.append(helper.make_node(node.kind, [names[n] for n in node.inputs], [name], name, **attributes))
+    for name, node in outputs.items():
+        graph.node.append(helper.make_node("Identity", [names[node]], [name]))
+        graph.output.append(_signature(name, node))
+    return model.SerializeToString()
+
+
+def _signature(name: str, node: Node) -> onnx.ValueInfoProto:
+    sizes = [int(size) if is_fixed(size) else str(size) for size in node.shape]
+    return helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(node.dtype), sizes)
