@@ -7,8 +7,10 @@ import numpy as np
 from jaxtyping import Float
 
 from plot2api_jax.images import Box
+from plot2api_jax.recommend import display
 
 Heat = Float[np.ndarray, "rows columns"]
+BLANK = "the picture is blank"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -42,6 +44,10 @@ class Answer:
     message: str | None  # why nothing is recommended
     region: Box  # what the model saw: the picture or panel without its plain margins
 
+    @property
+    def blank(self) -> bool:
+        return self.message == BLANK
+
     def to_dict(self) -> dict[str, Any]:
         """Ready for JSON."""
         return {key: _plain(value) for key, value in vars(self).items()}
@@ -59,6 +65,12 @@ class Recommendation(Answer):
     """The answer for the whole picture. `panels` is in reading order, and empty for a single plot."""
 
     panels: tuple[Panel, ...]
+
+    def __str__(self) -> str:
+        return display.as_text(self)
+
+    def _repr_html_(self) -> str:
+        return display.as_html(self)
 
 
 def _plain(value: Any) -> Any:

@@ -1,9 +1,9 @@
 """An adapter on its backbone: pixels to calibrated logits."""
 
+import dataclasses
 import functools
 import math
 import threading
-from collections.abc import Callable
 from typing import NamedTuple
 
 import jax
@@ -12,52 +12,72 @@ from jaxtyping import Float, UInt8
 
 from plot2api_jax.adapters.adapter import Adapter
 from plot2api_jax.errors import AdapterError
-from plot2api_jax.models.classifier import Classifier, Features, Weights
+from plot2api_jax.models.classifier import Classifier, Weights
 from plot2api_jax.models.pretrained import fingerprint
-from plot2api_jax.models.spec import ModelSpec
+from plot2api_jax.recommend import compiled
 
 _loading = threading.Lock()
 
 
 class Scores(NamedTuple):
     logits: Float[np.ndarray, "batch outputs"]
-    evidence: Float[np.ndarray, "batch rows columns outputs"] | None  # None for a CLS head
+    evidence: Float[np.ndarray, "batch rows columns outputs"] | None  # None if the head cannot tell
 
 
 class Scorer:
-    """Holds no state that a call changes, so threads may share it."""
+    """Runs one picture at a time: on a CPU a batch is no faster, and so no score depends on its neighbours.
+
+    It holds no state that a call changes, so threads may share it.
+    """
 
     def __init__(self, adapter: Adapter) -> None:
         self.adapter = adapter
-        model = Classifier(adapter.spec, adapter.outputs)
+        spec = adapter.spec
+        self._model = Classifier(spec, adapter.outputs)
         with _loading:
-            backbone, found, self._features = _shared_backbone(adapter.spec)
+            backbone, found = _load(_Backbone(spec.backbone, spec.blocks, spec.image_size, self._model))
         if found != adapter.backbone_fingerprint:
-            raise AdapterError(f"the adapter was trained on other weights than those of {adapter.spec.backbone}")
-        _check_weights(model, adapter)
+            raise AdapterError(f"the adapter was trained on other weights than those of {spec.backbone}")
         self.weights = backbone | jax.device_put(adapter.weights)
-        self._apply = jax.jit(model.apply)
+        self._program = compiled.cached(
+            f"{spec} {spec.source} {adapter.outputs} {_shapes(adapter.weights)}", self._build
+        )
 
     def __call__(self, pixels: UInt8[np.ndarray, "batch size size 3"]) -> Scores:
-        logits, evidence = jax.device_get(self._apply(self.weights, self._features(pixels)))
+        each = jax.device_get([self._program(self.weights, picture[None]) for picture in pixels])
+        logits, evidence = jax.tree.map(lambda *parts: np.concatenate(parts), *each)
         if evidence is not None and evidence.ndim == 3:
             side = math.isqrt(evidence.shape[1])  # any CLS or prompt tokens come first
             evidence = evidence[:, -side * side :].reshape(len(pixels), side, side, -1)
         return Scores(self.adapter.calibration(logits), evidence)
 
+    def _build(self) -> jax.stages.Compiled:
+        """A cached program has passed this check, since the weights' shapes are part of its key."""
+        model, size = self._model, self.adapter.spec.image_size
+        wanted = _shapes({path: array for path, array in model.shapes().items() if model.is_exported(path)})
+        found = _shapes(self.adapter.weights)
+        if wrong := sorted(path for path in wanted | found if wanted.get(path) != found.get(path)):
+            raise AdapterError(f"the adapter's weights do not fit its config, starting with {wrong[0]}")
+        return jax.jit(model.apply).lower(self.weights, np.zeros((1, size, size, 3), np.uint8)).compile()
+
+
+@dataclasses.dataclass(frozen=True)
+class _Backbone:
+    """What decides the pretrained weights. Adapters that agree on it, as the two that ship do, share one copy."""
+
+    name: str
+    blocks: int
+    image_size: int
+    model: Classifier = dataclasses.field(compare=False)
+
 
 @functools.lru_cache(maxsize=2)
-def _shared_backbone(spec: ModelSpec) -> tuple[Weights, str, Callable[[np.ndarray], Features]]:
-    """Adapters of one shape, such as the two that ship, load and compile their backbone once."""
-    model = Classifier(spec, 1)
-    arrays = model.pretrained()
+def _load(backbone: _Backbone) -> tuple[Weights, str]:
+    arrays = backbone.model.pretrained()
     found = fingerprint(arrays)
-    weights = {path: jax.device_put(arrays.pop(path)) for path in list(arrays)}
-    return weights, found, functools.partial(jax.jit(model.features), weights)
+    # Each array is let go once it is on the device, which halves the peak.
+    return {path: jax.device_put(arrays.pop(path)) for path in list(arrays)}, found
 
 
-def _check_weights(model: Classifier, adapter: Adapter) -> None:
-    wanted = {path: array.shape for path, array in model.shapes().items() if not model.is_frozen(path)}
-    found = {path: array.shape for path, array in adapter.weights.items()}
-    if wrong := sorted(path for path in wanted | found if wanted.get(path) != found.get(path)):
-        raise AdapterError(f"the adapter's weights do not fit its config, starting with {wrong[0]}")
+def _shapes(weights: Weights) -> dict[str, tuple[int, ...]]:
+    return {path: weights[path].shape for path in sorted(weights)}
