@@ -34,5 +34,5 @@ $(VENV)/.installed: setup.cfg | $(BIN)/pip
 	@touch $@
 
 $(VENV)/.installed-test: setup.cfg | $(BIN)/pip
-	$(BIN)/pip install --quiet --no-compile --editable '.[test,onnx,torch]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[test,onnx,spgnn,torch]'
 	@touch $@ $(VENV)/.installed
