@@ -101,7 +101,7 @@ def _recommend(recommender: Recommender, file: bytes, options: schema.Options) -
     crop = None if options.crop is None else _box(options.crop)
     result = recommender.recommend(file, crop=crop, **options.model_dump(include={"top", "page", "panels", "occlude"}))
     body = result.to_dict()
-    if options.heat:
+    if options.heat or options.occlude:
         for answer, plain in zip((result, *result.panels), (body, *body["panels"]), strict=True):
             for api, fields in zip(answer.apis, plain["apis"], strict=True):
                 fields["heat"] = None if api.heat is None else api.heat.astype(float).round(2).tolist()

@@ -28,7 +28,7 @@ class Options(PictureOptions):
     heat: bool = False
     """Whether to say where each API was seen."""
     occlude: bool = False
-    """Whether to find that by covering one part after another, if the model cannot say. It takes seconds."""
+    """As heat, but a model that cannot say has one part after another covered, which takes seconds."""
 
 
 class Api(Model):

@@ -2,6 +2,7 @@
 
 import { showCode } from "./code.js";
 import { announce, byId, element, segment } from "./element.js";
+import { sameView } from "./sheet.js";
 
 const NAMES = { python: "Python", r: "R" };
 const OTHER = { python: "In R", r: "In Python" };
@@ -27,9 +28,9 @@ export class AnswerView {
   show(shown) {
     const before = this.shown;
     this.shown = shown;
-    const isNew = !shown.answer || shown.sheet.picture !== before.sheet?.picture;
+    const isNew = !shown.answer || !before.answer || !sameView(shown.sheet, before.sheet);
     if (isNew || shown.language !== before.language) this.#pressed = { where: null, example: null };
-    if (isNew || shown.answer.panels.length !== before.answer?.panels.length) this.#panel = null;
+    if (isNew || shown.answer.panels.length !== before.answer.panels.length) this.#panel = null;
     this.#render();
   }
 
@@ -128,9 +129,9 @@ export class AnswerView {
   }
 }
 
-function verdict({ apis, message }) {
+function verdict({ apis, recommended, message }) {
   if (message) return [sentence(message)];
-  const names = apis.filter((api) => api.recommended).map((api) => element("code", {}, nameOf(api)));
+  const names = recommended.map((name) => element("code", {}, apis.find((api) => api.name === name)?.call ?? name));
   const joint = (index) => (index === 0 ? "This looks like " : index === names.length - 1 ? " and " : ", ");
   return names.flatMap((name, index) => [joint(index), name]);
 }

@@ -52,7 +52,7 @@ export class Board {
       swatch.addEventListener("click", () => this.#useTool("pen"));
     }
     addEventListener("keydown", (event) => {
-      if (!(event.ctrlKey || event.metaKey) || event.key !== "z" || event.shiftKey) return;
+      if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || event.shiftKey) return;
       event.preventDefault();
       this.#undo();
     });
@@ -69,6 +69,7 @@ export class Board {
   /** Shows an answer's panels and heat. */
   mark(marks) {
     this.#marks = marks;
+    byId("tips").classList.toggle("heated", Boolean(marks.heat));
     this.#paintOverlay();
   }
 

@@ -52,3 +52,4 @@ for (const [path, methods] of Object.entries(paths)) {
 for (const [name, { properties }] of Object.entries(components.schemas)) {
   main.append(card(name, ...table(null, Object.entries(properties).map((property) => field(...property)))));
 }
+document.body.dataset.ready = "";
