@@ -7,37 +7,42 @@ ones are labels. The figure is cut between bodies at the widest gap, so each kee
 import itertools
 
 import numpy as np
-from jaxtyping import Bool, Int
+from jaxtyping import Bool, Int, UInt8
 from PIL import Image
 from scipy import ndimage
 
 PixelBox = tuple[int, int, int, int]
 Boxes = Int[np.ndarray, "boxes 4"]
+Grey = UInt8[np.ndarray, "height width"]
 Edges = Bool[np.ndarray, "height width"]
 
 # A figure with more is answered as a whole only: each panel costs as much as a picture.
 MAX_PANELS = 16
 _SIDE = 800
+_NOISE = 6  # grey levels
 
 
 def find_panels(picture: Image.Image) -> list[PixelBox]:
     """Boxes in reading order, or none for a single plot."""
     factor = -(-max(picture.size) // _SIDE)
-    edges = _edges(np.asarray(picture.convert("L").reduce(factor)))
+    grey = np.asarray(picture.convert("L").reduce(factor))
+    edges = _edges(grey)
     bodies = _bodies(edges)
     if not 2 <= len(bodies) <= MAX_PANELS or not _look_like_panels(bodies, edges):
+        return []
+    if all(_is_solid(body, grey) for body in bodies):
         return []
     boxes = _cut(np.array([0, 0, *edges.shape[::-1]]), bodies, edges)
     return [tuple(np.minimum(box * factor, picture.size * 2).tolist()) for box in boxes] if len(boxes) > 1 else []
 
 
-def _edges(grey: np.ndarray) -> Edges:
+def _edges(grey: Grey) -> Edges:
     """Changes of brightness, not ink, so that dark themes and shaded paper need no care."""
     values = grey.astype(np.int16)
     change = np.zeros_like(values)
     change[1:] = np.abs(np.diff(values, axis=0))
     change[:, 1:] = np.maximum(change[:, 1:], np.abs(np.diff(values, axis=1)))
-    return change > 6 + 3 * np.median(change[::4, ::4])
+    return change > _NOISE + 3 * np.median(change[::4, ::4])
 
 
 def _sizes(boxes: Boxes) -> Int[np.ndarray, "boxes 2"]:
@@ -83,6 +88,14 @@ def _look_like_panels(bodies: Boxes, edges: Edges) -> bool:
     bars_without_axes = one_row and (likeness[1] < 0.7 or (tall and likeness.min() < 0.85))
     scattered_marks = areas.sum() < 0.3 * span.prod() or areas.sum() < 0.12 * edges.size
     return not (ruled_paper or legend_beside_plot or bars_without_axes or scattered_marks)
+
+
+def _is_solid(body: Int[np.ndarray, " 4"], grey: Grey) -> bool:
+    """A bar, a tile or a slice has one flat colour in its middle, which is not the paper's."""
+    inset = (body[2:] - body[:2]) * 3 // 10
+    (left, top), (right, bottom) = body[:2] + inset, body[2:] - inset
+    middle = grey[top:bottom, left:right]
+    return bool(np.ptp(middle) <= _NOISE < abs(middle.mean() - np.median(grey[0])))
 
 
 def _cut(box: Int[np.ndarray, " 4"], bodies: Boxes, edges: Edges) -> list[Int[np.ndarray, " 4"]]:
