@@ -68,7 +68,7 @@ def create_app(recommenders: Mapping[str, Recommender], hosts: Collection[str] |
 
     @app.post("/api/picture", response_class=Jpeg, **_TAKES_A_FILE)
     async def picture(request: Request, options: Annotated[schema.PictureOptions, Query()]) -> Response:
-        """Gives a picture back as it is read, upright and on white, in a format that every browser shows."""
+        """Gives a picture back as it is read, upright and opaque, in a format that every browser shows."""
         return await uploads.handle(request, lambda file: Jpeg(_jpeg(file, options.page)))
 
     @app.get("/api/settings")

@@ -120,6 +120,7 @@ def visit(browser):
 def drag():
     def with_mouse(page, *points):
         """Points are fractions of the sheet."""
+        page.evaluate("scrollTo(0, 0)")
         box = page.locator("#sheet").bounding_box()
         for index, (x, y) in enumerate(points):
             page.mouse.move(box["x"] + x * box["width"], box["y"] + y * box["height"])

@@ -76,6 +76,13 @@ def test_pen_colours_eraser_undo_and_clear(page, drag, recommender):
     assert names(page) == ranked(recommender.recommend(file))
 
 
+def test_a_blank_picture_gets_no_guesses(page, drag):
+    page.get_by_label("Eraser").check()
+    drag(page, *LINE)
+    expect(page.locator("#verdict")).to_have_text("The picture is blank.")
+    expect(page.locator("#results")).to_be_hidden()
+
+
 def test_the_keyboard_draws_and_keeps_its_place(page):
     page.focus("#sheet")
     for key in ("Space", *["ArrowRight"] * 5, "Space", "Space", "ArrowDown", "ArrowDown", "Escape"):
