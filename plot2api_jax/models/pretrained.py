@@ -25,6 +25,9 @@ def load_backbone(backbone: Backbone, blocks: int, image_size: int) -> Arrays:
         plan = layouts.plan(shape, checkpoint.keys())
         for part in parts:
             arrays |= layouts.convert(plan[part], checkpoint.get_tensor)
+        found = (*arrays["patches/kernel"].shape, len(arrays["block_0/mlp_in/bias"]))
+        if found != (3 * shape.patch**2, shape.width, shape.mlp_width):
+            raise BackboneError(f"the checkpoint in {backbone.id} does not fit the sizes in its config.json")
     else:
         for path in _cached_parts(backbone, parts):
             checkpoint = open_safetensors(path)
