@@ -101,7 +101,7 @@ dress <- function(plot) {
   columns <- mapped_columns(plot)
   shape <- attr(plot$data, "shape")
   plot + list(
-    if ("f" %in% names(plot$data)) random_facets(plot$data),
+    if ("f" %in% names(plot$data) && inherits(plot$facet, "FacetNull")) random_facets(plot$data),
     maybe(if (identical(shape, "map")) 0.6 else 0.4, random_scales(plot, columns)),
     axis_titles(plot, columns),
     maybe(0.08, one_of(labs(x = NULL), labs(y = NULL), labs(x = NULL, y = NULL))),

@@ -16,7 +16,7 @@ recipe("columns", 1.7, function() {
     maybe(0.3, geom_text(aes(label = signif(y, 2)), size = 3)) + flip(0.45)
 })
 
-recipe("pie", 1.4, function() {
+recipe("pie", 1, function() {
   d <- estimates(how_many(3, 8), facets = 0.08)
   d$x <- 1
   ggplot(shaped(d, "diagram"), aes(x, y, fill = g)) +
@@ -25,7 +25,7 @@ recipe("pie", 1.4, function() {
     maybe(0.3, xlim(between(-1.5, -0.3), 1.6)) + coord_polar("y")
 })
 
-recipe("circular_bars", 1.4, function() {
+recipe("circular_bars", 1, function() {
   d <- estimates(how_many(5, 40), groups = pick(c(1, 1, 3)), facets = 0)
   ggplot(shaped(d, "diagram"), aes(g, y)) +
     bars(if (nlevels(d$h) > 1) aes(fill = h) else if (nrow(d) < 13) aes(fill = g), width = maybe(0.5, 1)) +
@@ -71,4 +71,14 @@ recipe("highlighted_span", 1.9, function() {
     annotate("rect", xmin = edges[c(TRUE, FALSE)], xmax = edges[c(FALSE, TRUE)], ymin = height[1], ymax = height[2],
              fill = ink(), alpha = between(0.15, 0.4)) +
     (if (over_time) strokes(geom_line, by_series(d)) else dots(by_colour())) + maybe(0.3, note(edges[1], max(d$y)))
+})
+
+# Bars over whole numbers or many names, which look like a histogram with gaps.
+recipe("many_bars", 1.5, function() {
+  d <- observations(how_many(150, 2000), facets = 0.25)
+  d$x <- round(unit_range(d$x) * how_many(7, 50))
+  if (chance(0.4)) d$x <- factor(d$x)
+  ggplot(d, aes(x)) +
+    mark(geom_bar, one_of(NULL, NULL, NULL, aes(fill = h), aes(fill = g)), fill = paint(0.3),
+         position = maybe(0.3, "dodge")) + flip(0.1)
 })

@@ -68,7 +68,7 @@ recipe("straight_links", 0.6, function() {
     maybe(0.6, big_dots()) + maybe(0.5, geom_text(aes(label = g), vjust = -0.8))
 })
 
-recipe("curved_links", 1.4, function() {
+recipe("curved_links", 1, function() {
   ggplot(network(how_many(3, 20)), aes(x, y)) +
     strokes(geom_curve, aes(xend = xend, yend = yend), curvature = bend(), arrow = maybe(0.4, arrow_head())) +
     maybe(0.8, big_dots()) + maybe(0.3, geom_text(aes(label = g), vjust = -1))
@@ -91,7 +91,7 @@ pointed_at <- function(geom, ...) {
     maybe(0.6, annotate("text", x = x, y = y, label = replicate(n, remark()), vjust = -0.4))
 }
 recipe("straight_pointer", 0.9, function() pointed_at(geom_segment))
-recipe("curved_pointer", 2, function() pointed_at(geom_curve, curvature = bend()))
+recipe("curved_pointer", 1.4, function() pointed_at(geom_curve, curvature = bend()))
 
 recipe("read_off", 0.4, function() {
   d <- predictions(1, facets = 0)
@@ -112,7 +112,7 @@ direction_field <- function() {
 }
 small_arrow <- function() arrow(length = unit(between(0.08, 0.18), "cm"))
 
-recipe("spokes", 3.7, function() {
+recipe("spokes", 1.5, function() {
   ggplot(direction_field(), aes(x, y)) + maybe(0.55, geom_point(size = between(0.6, 1.6))) +
     strokes(geom_spoke, maybe(0.75, aes(angle = angle, radius = z), aes(angle = angle, radius = z, colour = z)),
             arrow = maybe(0.35, small_arrow()))
@@ -122,4 +122,13 @@ recipe("displacements", 0.3, function() {
   d <- some_rows(seals, how_many(150, 1155))
   ggplot(d, aes(long, lat, xend = long + delta_long, yend = lat + delta_lat)) +
     strokes(geom_segment, arrow = small_arrow())
+})
+
+recipe("spikes", 0.8, function() {
+  n <- how_many(6, 60)
+  y <- one_of(dbinom(1:n, n, between(0.2, 0.7)), cos(1:n / between(1, 6)) * 0.95^(1:n), rnorm(n))
+  d <- data.frame(x = 1:n, y)
+  ggplot(d, aes(x, y)) + maybe(0.3, level_line(0)) +
+    maybe(0.6, strokes(geom_segment, aes(xend = x, yend = 0)), strokes(geom_linerange, aes(ymin = 0, ymax = y))) +
+    maybe(0.5, dots())
 })

@@ -58,7 +58,7 @@ recipe("violins", 3.3, function() {
     flip(0.15)
 })
 
-recipe("stacked_dots", 2, function() {
+recipe("stacked_dots", 1.6, function() {
   d <- some_rows(observations(facets = 0.04), how_many(25, 100))
   fill <- maybe(0.35, aes(fill = h))
   ggplot(d, aes(x)) +
@@ -66,7 +66,7 @@ recipe("stacked_dots", 2, function() {
          stackgroups = !is.null(fill), method = pick(c("dotdensity", "histodot")), stackdir = maybe(0.15, "center"))
 })
 
-recipe("grouped_dots", 1.7, function() {
+recipe("grouped_dots", 1.4, function() {
   d <- some_rows(observations(facets = 0), how_many(35, 130))
   ggplot(d, one_of(aes(g, y), aes(h, y))) + maybe(0.3, one_of(geom_boxplot(), geom_violin())) +
     mark(geom_dotplot, maybe(0.4, aes(fill = g)), binaxis = "y", binwidth = diff(range(d$y)) / between(16, 36),
@@ -86,4 +86,32 @@ recipe("shaded_distribution", 1.4, function() {
   }
   plot + one_of(area(alpha = veil(0.6)), list(area(data = d[d$x > limit, ], alpha = veil()), geom_line())) +
     maybe(0.25, upright_line(limit)) + maybe(0.2, note(0.8, part_way(d$y)))
+})
+
+# Tutorials compare these three on one large, skewed table, where they look most alike.
+recipe("diamond_distributions", 2.2, function() {
+  columns <- c(x = pick(c("price", "price", "carat", "carat", "depth")), g = pick(c("cut", "cut", "color", "clarity")))
+  rows <- diamonds[diamonds$depth > 56 & diamonds$depth < 68, ]
+  d <- titled(setNames(as.data.frame(some_rows(rows, how_many(5000, 30000)))[columns], names(columns)), columns)
+  bins <- maybe(0.4, 30, how_many(12, 300))
+  ggplot(d, aes(x)) + one_of(
+    geom_freqpoly(maybe(0.75, aes(colour = g)), bins = bins), geom_freqpoly(maybe(0.75, aes(colour = g)), bins = bins),
+    geom_freqpoly(aes(y = after_stat(density), colour = g), bins = bins),
+    geom_density(one_of(NULL, aes(colour = g), aes(fill = g)), alpha = between(0.2, 0.8)),
+    geom_histogram(maybe(0.4, aes(fill = g)), bins = bins)
+  )
+})
+
+recipe("many_boxes", 0.6, function() {
+  d <- observations(how_many(500, 3000), facets = 0.15)
+  d$k <- factor(round(unit_range(d$x) * how_many(8, 25)))
+  ggplot(d, aes(k, y)) + geom_boxplot(maybe(0.35, aes(fill = k)), varwidth = chance(0.2), show.legend = FALSE) +
+    flip(0.3)
+})
+
+recipe("posterior_draws", 0.8, function() {
+  d <- in_panels(0.5, function() data.frame(x = rnorm(2000, between(-1, 1), between(0.5, 1.2))))
+  fill <- pick(c("grey25", "grey25", "grey70", INKS))
+  ggplot(d, aes(x)) + maybe(0.55, geom_density(fill = fill, colour = NA), geom_histogram(fill = fill, bins = 40)) +
+    maybe(0.6, upright_line(between(-1, 1)))
 })

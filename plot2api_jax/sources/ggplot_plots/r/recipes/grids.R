@@ -14,7 +14,7 @@ cell_values <- function(d) {
   if (nrow(d) < 110) maybe(0.45, geom_text(aes(label = round(z, 1)), colour = pick(c("black", "white")), size = 3.2))
 }
 
-recipe("heat_map", 2.9, function() {
+recipe("heat_map", 2.2, function() {
   d <- cells()
   ggplot(d, aes(g, k, fill = z)) + mark(geom_tile, colour = maybe(0.4, pick(c("white", "white", "grey30")))) +
     cell_values(d) + maybe(0.15, coord_equal())
@@ -48,7 +48,7 @@ recipe("remote_sensing", 1.7, function() {
     maybe(0.7, coord_equal())
 })
 
-recipe("contours", 3, function() {
+recipe("contours", 2.3, function() {
   d <- surface(stock = 0.35)
   bins <- maybe(0.5, how_many(5, 25))
   ggplot(d, aes(x, y, z = z)) +

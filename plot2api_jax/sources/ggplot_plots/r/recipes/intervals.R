@@ -29,7 +29,7 @@ recipe("capped_intervals", 2.4, function() {
     maybe(0.2, level_line(0)) + flip(0.15)
 })
 
-recipe("sideways_capped_intervals", 3.3, function() {
+recipe("sideways_capped_intervals", 2.4, function() {
   d <- estimates(how_many(3, 22), signed = chance(0.6))
   colour <- by_group(d)
   ggplot(shaped(d, maybe(0.15, "strip")), aes(y, g, xmin = lo, xmax = hi)) + maybe(0.5, upright_line(0)) +
@@ -95,7 +95,7 @@ recipe("many_intervals", 1.1, function() {
           mark(geom_pointrange, maybe(0.3, aes(colour = h)), size = 0.15)) + flip(0.2)
 })
 
-recipe("crossbars", 3.2, function() {
+recipe("crossbars", 2, function() {
   d <- estimates(how_many(2, 9), few_groups())
   grouped <- nlevels(d$h) > 1
   mapping <- if (grouped) one_of(aes(colour = h), aes(fill = h)) else one_of(NULL, aes(colour = g), aes(fill = g))

@@ -108,3 +108,69 @@ recipe("roc_curves", 0.6, function() {
   ggplot(titled(d, x = "1 - specificity", y = "sensitivity"), aes(x, y)) + strokes(geom_path, by_series(d)) +
     maybe(0.85, geom_abline(linetype = pick(2:3))) + maybe(0.6, coord_equal())
 })
+
+recipe("long_series", 1.3, function() {
+  n <- how_many(300, 4000)
+  groups <- categories(maybe(0.75, 1, how_many(2, 4)))
+  cycles <- log_between(2, 80)
+  kind <- sample.int(4, 1)
+  d <- in_panels(0.25, function() {
+    do.call(rbind, lapply(groups, function(g) {
+      wave <- sin(2 * pi * cycles * seq_len(n) / n)
+      y <- switch(kind, wave + rnorm(n, 0, log_between(0.05, 0.8)), rexp(n)^between(1, 2.5), cumsum(rnorm(n)),
+                  one_of(rnorm(n), pmax(wave, 0)^8 + rnorm(n, 0, 0.03), cumsum(rnorm(n)) / seq_len(n)))
+      data.frame(x = as.Date("2005-01-01") + seq_len(n), y, g)
+    }))
+  })
+  if (chance(0.4)) d$x <- as.numeric(d$x - min(d$x))
+  ggplot(titled(d, x = pick(c("date", "time", "day"))), aes(x, y)) + strokes(geom_line, by_series(d)) +
+    maybe(0.15, level_line(mean(d$y))) + maybe(0.12, trend(straight = TRUE))
+})
+
+# Formulas evaluated on a grid, which are easily taken for densities, paths and curves.
+formula_values <- function(n) {
+  u <- seq(0.01, 0.99, length.out = n)
+  groups <- categories(maybe(0.55, 1, how_many(2, 5)))
+  kind <- sample.int(6, 1)
+  x <- random_units(u + pick(c(0, 0, -0.5)))
+  d <- in_panels(0.15, function() {
+    do.call(rbind, lapply(groups, function(g) {
+      y <- switch(kind, dnorm(u, between(0.4, 0.6), between(0.04, 0.2)), dbeta(u, between(1.5, 8), between(2, 8)),
+                  u^between(-0.6, 3), plogis(between(5, 20) * (u - between(0.3, 0.7))), u * between(-1, 2) + runif(1),
+                  random_trend(u))
+      data.frame(x, y, g)
+    }))
+  })
+  if (kind <= 2 && chance(0.4)) titled(d, y = "density") else d
+}
+
+recipe("formula_lines", 2.2, function() {
+  d <- formula_values(maybe(0.75, 100, how_many(4, 15)))
+  ggplot(d, aes(x, y)) + strokes(geom_line, if (nlevels(d$g) > 1) maybe(0.8, aes(colour = g), aes(linetype = g))) +
+    maybe(0.2, upright_line(part_way(d$x))) + maybe(0.2, big_dots(data = some_rows(d, how_many(1, 8))))
+})
+
+recipe("formula_points", 1, function() {
+  d <- formula_values(how_many(8, 120))
+  colour <- by_series(d)
+  ggplot(d, aes(x, y)) + dots(colour) + maybe(0.3, strokes(geom_line, colour))
+})
+
+recipe("shaded_tail", 0.6, function() {
+  d <- formula_values(100)
+  d <- d[d$g == d$g[1], ]
+  shaded <- maybe(0.75, d[d$x > part_way(d$x, between(0.3, 0.7)), ], d)
+  ggplot(d, aes(x, y)) + mark(geom_ribbon, aes(ymin = 0, ymax = y), data = shaded, fill = ink(0.7), alpha = veil(0.7)) +
+    maybe(0.8, strokes(geom_line))
+})
+
+recipe("small_multiples", 1.2, function() {
+  n <- how_many(4, 25)
+  d <- do.call(rbind, lapply(categories(how_many(6, 20)), function(f) {
+    data.frame(x = 1:n, y = 3 + between(-1, 3) * 1:n / n + rnorm(n, 0, 0.4), f)
+  }))
+  ggplot(with_interval(d, 0.15), aes(x, y)) + one_of(
+    list(geom_point(size = 0.8), trend(straight = TRUE)), strokes(geom_line), list(strokes(geom_line), geom_point()),
+    list(band(d), geom_line(), maybe(0.5, geom_point(size = 0.8))), bars()
+  ) + facet_wrap(~f)
+})

@@ -12,7 +12,7 @@ place_dots <- function(d) {
        alpha = veil(), inherit.aes = FALSE)
 }
 
-recipe("polygon_map", 2.4, function() {
+recipe("polygon_map", 3, function() {
   d <- regions()
   fill <- by_region()
   ggplot(d, aes(long, lat, group = group)) + land(geom_polygon, fill) +
@@ -47,7 +47,7 @@ parcels <- function() {
   cbind(d, id = as.character(id), group = id, z = runif(length(first))[id], g = categories(3)[id %% 3 + 1])
 }
 
-recipe("keyed_map", 3.7, function() {
+recipe("keyed_map", 2, function() {
   outline <- maybe(0.88, regions(), parcels())
   ids <- outline[!duplicated(outline$id), c("id", "z", "g")]
   d <- in_panels(if (nrow(outline) < 3000) 0.12 else 0, function() transform(ids, z = z[sample.int(length(z))]))

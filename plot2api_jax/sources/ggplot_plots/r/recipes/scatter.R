@@ -51,7 +51,7 @@ recipe("jittered_grid", 1.5, function() {
     maybe(0.3, trend(straight = TRUE))
 })
 
-recipe("counted_points", 3.7, function() {
+recipe("counted_points", 2.2, function() {
   d <- observations(how_many(150, 900), stock = 0.6)
   d$x <- rounded(d$x, how_many(6, 25))
   d$y <- rounded(d$y, how_many(5, 25))
@@ -68,7 +68,7 @@ recipe("scatter_rug", 2.7, function() {
     maybe(0.25, trend())
 })
 
-recipe("quantile_fits", 3.7, function() {
+recipe("quantile_fits", 1.8, function() {
   quantiles <- one_of(1:3 / 4, 1:3 / 4, c(0.1, 0.5, 0.9), 1:9 / 10, 1:19 / 20, c(0.05, 0.25, 0.5, 0.75, 0.95))
   d <- observations(how_many(80, 400), facets = 0.04)
   # Tied values make the fit warn that it is not unique.
@@ -78,18 +78,18 @@ recipe("quantile_fits", 3.7, function() {
     maybe(0.1, trend())
 })
 
-recipe("rectangular_bins", 3.7, function() {
+recipe("rectangular_bins", 2.6, function() {
   ggplot(observations(how_many(500, 6000), facets = 0.07), maybe(0.9, aes(x, y), aes(g, y))) +
     geom_bin2d(bins = maybe(0.5, 30, how_many(10, 80))) + maybe(0.08, trend(straight = TRUE))
 })
 
-recipe("hexagonal_bins", 3.7, function() {
+recipe("hexagonal_bins", 2.2, function() {
   ggplot(observations(how_many(500, 6000), facets = 0.07), aes(x, y)) +
     mark(geom_hex, bins = maybe(0.5, 30, how_many(10, 60)), colour = maybe(0.1, "white")) +
     maybe(0.1, trend(straight = TRUE))
 })
 
-recipe("density_rings", 3.7, function() {
+recipe("density_rings", 2.8, function() {
   plot <- ggplot(observations(how_many(120, 600), facets = 0.06), aes(x, y))
   one_of(
     plot + maybe(0.6, dots()) + strokes(geom_density_2d, n = 50),
@@ -102,7 +102,7 @@ recipe("density_rings", 3.7, function() {
   )
 })
 
-recipe("normal_quantiles", 3.7, function() {
+recipe("normal_quantiles", 2.2, function() {
   d <- observations(how_many(25, 500), facets = 0.15, stock = 0.3)
   if (chance(0.5)) d$y <- as.vector(scale(d$y))
   mapping <- maybe(0.15, aes(colour = h))
@@ -110,4 +110,31 @@ recipe("normal_quantiles", 3.7, function() {
     one_of(strokes(geom_qq_line, mapping), strokes(geom_qq_line, mapping), NULL,
            mark(geom_abline, intercept = mean(d$y), slope = sd(d$y), colour = ink(0.4))) +
     maybe(0.5, labs(x = "theoretical", y = "sample"))
+})
+
+recipe("crowded_scatter", 1.2, function() {
+  d <- observations(how_many(800, 4000), facets = 0.2, stock = 0.3)
+  ggplot(d, aes(x, y)) + dots(one_of(NULL, NULL, aes(colour = g), aes(colour = z))) +
+    maybe(0.25, level_line(mean(d$y))) + maybe(0.25, trend(straight = TRUE))
+})
+
+recipe("sparse_scatter", 0.8, function() {
+  d <- some_rows(observations(facets = 0), how_many(3, 30))
+  ggplot(d, aes(x, y)) + dots(one_of(NULL, NULL, aes(colour = g), aes(size = z), aes(size = z, colour = g)))
+})
+
+# Tutorials jitter the tables that come with R, whose values are rounded already.
+recipe("jittered_stock", 0.9, function() {
+  column <- maybe(0.7, "displ", "cty")
+  d <- data.frame(x = mpg[[column]], y = mpg$hwy, g = factor(mpg$class), h = factor(mpg$drv))
+  d <- titled(d, x = column, y = "hwy", g = "class", h = "drv")
+  ggplot(d, aes(x, y)) + mark(maybe(0.5, geom_jitter, geom_point), by_colour(0.35), alpha = veil(0.15)) +
+    maybe(0.15, trend())
+})
+
+recipe("binary_outcomes", 0.5, function() {
+  x <- sort(random_values(how_many(40, 300)))
+  fit <- plogis(pick(c(-1, 1, 1)) * between(1, 4) * as.vector(scale(x)))
+  ggplot(data.frame(x, y = rbinom(length(x), 1, fit), fit), aes(x, y)) +
+    maybe(0.6, dots(), dots(NULL, geom_jitter, height = 0.04)) + strokes(geom_line, aes(y = fit))
 })
