@@ -12,7 +12,7 @@ import safetensors.numpy
 from plot2api_jax import storage
 from plot2api_jax.adapters.adapter import Adapter, Calibration
 from plot2api_jax.catalogue import LANGUAGES, Catalogue, load_catalogue
-from plot2api_jax.errors import AdapterError, BackboneError, ConfigError, StorageError
+from plot2api_jax.errors import AdapterError, BackboneError, CatalogueError, ConfigError, StorageError
 from plot2api_jax.models.backbones import find_backbone
 from plot2api_jax.models.spec import ModelSpec
 
@@ -58,9 +58,11 @@ def load_adapter(folder: Path, backbone: str | None = None) -> Adapter:
         if (version := config.get("format_version")) != FORMAT_VERSION:
             raise AdapterError(f"{folder} has adapter format {version!r}, and this release reads {FORMAT_VERSION}")
         return _from_config(config, folder, backbone)
+    except (CatalogueError, ConfigError) as error:
+        raise AdapterError(f"the adapter at {folder} cannot be used: {error}") from None
     except KeyError as error:
         raise AdapterError(f"{folder / CONFIG} lacks the key {error}") from None
-    except (OSError, ValueError, TypeError, AttributeError, ConfigError, safetensors.SafetensorError) as error:
+    except (OSError, ValueError, TypeError, AttributeError, safetensors.SafetensorError) as error:
         raise AdapterError(f"the adapter at {folder} is incomplete or damaged ({error})") from None
 
 
@@ -94,7 +96,10 @@ def _from_config(config: dict[str, Any], folder: Path, backbone: str | None) -> 
 
 
 def _read_weights(path: Path) -> dict[str, np.ndarray]:
-    weights = {name: array.astype(np.float32) for name, array in safetensors.numpy.load_file(path).items()}
+    content = path.read_bytes()
+    if content.startswith(b"version https://git-lfs"):
+        raise ValueError(f"{path.name} only points to the weights; run git lfs pull")
+    weights = {name: array.astype(np.float32) for name, array in safetensors.numpy.load(content).items()}
     if not all(np.isfinite(array).all() for array in weights.values()):
         raise ValueError("some weights are not finite")
     return weights

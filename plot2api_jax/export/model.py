@@ -19,7 +19,7 @@ OUTPUTS = ("scores", "logits")
 class ExportedModel:
     def __init__(self, adapter: Adapter) -> None:
         self.adapter = adapter
-        self.weights = jax.device_get(Scorer(adapter).weights)
+        self.weights = Scorer(adapter).weights
         size = adapter.spec.image_size
         self.pixels = jax.ShapeDtypeStruct((*jax.export.symbolic_shape("batch"), size, size, 3), jnp.uint8)
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from plot2api_jax.export.onnx.graph import Node, constant, operation, reduce, reshape
+from plot2api_jax.export.onnx.graph import Node, constant, operation, reduce, reshape, transpose
 
 Found = dict[str, Node]
 
@@ -45,6 +45,11 @@ def _number(node: Node) -> float | None:
     return float(node.value.item()) if node.is_constant and node.value.size == 1 else None
 
 
+def _is_vector(node: Node, x: Node) -> bool:
+    """One constant for each of x's channels."""
+    return node.is_constant and node.shape[-1:] == x.shape[-1:] == (node.value.size,)
+
+
 def _mean(node: Node, x: Node, axes: Node, count: Node, **_: Node) -> Node | None:
     if _number(count) != math.prod(x.shape[axis] for axis in axes.value):
         return None
@@ -56,10 +61,11 @@ def _softmax(node: Node, x: Node, axes: Node) -> Node | None:
 
 
 def _layer_norm(node: Node, x: Node, axes: Node, epsilon: Node, scale: Node, bias: Node) -> Node | None:
-    by_channel = all(
-        n.is_constant and n.value.size == x.shape[-1] and n.shape[-1:] == x.shape[-1:] for n in (scale, bias)
-    )
-    if not by_channel or axes.value.tolist() != [len(x.shape) - 1] or _number(epsilon) is None:
+    if (
+        not (_is_vector(scale, x) and _is_vector(bias, x))
+        or axes.value.tolist() != [len(x.shape) - 1]
+        or _number(epsilon) is None
+    ):
         return None
     vectors = (constant(n.value.ravel()) for n in (scale, bias))
     return operation("LayerNormalization", x, *vectors, epsilon=_number(epsilon))
@@ -74,6 +80,30 @@ def _one_bias(node: Node, x: Node, first: Node, second: Node) -> Node | None:
     return operation("Add", x, operation("Add", first, second)) if first.is_constant and second.is_constant else None
 
 
+def _depthwise(node: Node, x: Node, starts: Node, steps: Node, **_: Node) -> Node | None:
+    """A sum of shifted copies of a grid, each times a weight for every channel, in reading order."""
+    side, terms = int(starts.value[1]) + 1, [node]
+    if len(x.shape) != 4 or side < 2 or starts.value[2] != side - 1 or steps.value[3] != 1:
+        return None
+    while terms[0].kind == "Add" and len(terms) < side * side:
+        terms[:1] = terms[0].inputs
+    taps = [next(_matches(_TAP, term, {"x": x, "steps": steps}), {}) for term in terms]
+    places = [[0, row, column, 0] for row in range(side) for column in range(side)]
+    if [tap and tap["starts"].value.tolist() for tap in taps] != places:
+        return None
+    if not all(_is_vector(tap["weight"], x) for tap in taps):
+        return None
+    kernel = np.stack([tap["weight"].value.ravel() for tap in taps], axis=1).reshape(-1, 1, side, side)
+    strides = tuple(steps.value[1:3].tolist())
+    sizes = [(size - side) // stride + 1 for size, stride in zip(x.shape[1:3], strides, strict=True)]
+    grid, channels = transpose(x, (0, 3, 1, 2)), len(kernel)
+    shape = (x.shape[0], channels, *sizes)
+    return transpose(
+        operation("Conv", grid, constant(kernel), shape=shape, strides=strides, group=channels), (0, 2, 3, 1)
+    )
+
+
+_TAP = ("Mul", ("Slice", "x", "starts", "ends", "axes", "steps"), "weight")
 _CENTRED = ("Sub", "x", ("ReduceMean", "x", "axes"))
 _PRECISION = ("Reciprocal", ("Sqrt", ("Add", ("ReduceMean", ("Mul", _CENTRED, _CENTRED), "axes"), "epsilon")))
 _EXPONENTIAL = ("Exp", ("Sub", "x", ("ReduceMax", "x", "axes")))
@@ -86,6 +116,7 @@ _RULES: list[tuple[tuple, Callable[..., Node | None]]] = [
     (("Max", 0, "x"), lambda node, x: operation("Relu", x)),
     (("Sub", "x", "shift"), _add_negative),
     (("Add", ("Add", "x", "first"), "second"), _one_bias),
+    (("Add", "others", _TAP), _depthwise),
     (("Div", ("ReduceSum", "x", "axes"), "count"), _mean),
     (("Div", ("Reshape", ("ReduceSum", "x", "axes"), "sizes"), "count"), _mean),
     (("Div", _EXPONENTIAL, ("ReduceSum", _EXPONENTIAL, "axes")), _softmax),

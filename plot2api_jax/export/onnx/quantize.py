@@ -54,8 +54,11 @@ def integer_product(product: Node, tokens: Float[np.ndarray, "tokens channels"])
     """x @ W, as ((x - mean) / spread) @ (spread * W) + mean @ W. `tokens` are samples of x."""
     x, matrix = product.inputs[0], product.inputs[1].value
     mean = tokens.mean(0)
+    deviation = tokens.std(0)
+    # A channel that is quiet in the samples may not be in other pictures.
+    deviation = np.maximum(deviation, np.median(deviation) / 2 + _TINY)
     # The square root shares each channel's unevenness between the two factors.
-    spread = np.sqrt(_floored(tokens.std(0)) / _floored(np.sqrt(np.square(matrix).mean(1))))
+    spread = np.sqrt(deviation / (np.linalg.norm(matrix, axis=1) + _TINY))
     evened = (tokens - mean) / spread
     # After a GELU, most of the range lies above zero.
     zero = round(255 * float(np.clip(np.median(-evened.min(1) / (np.ptp(evened, axis=1) + _TINY)), 0.1, 0.9)))
@@ -71,11 +74,6 @@ def integer_product(product: Node, tokens: Float[np.ndarray, "tokens channels"])
     sums = operation("MatMulInteger", x, constant(weights), offset, shape=product.shape, dtype=np.int32)
     y = operation("Mul", operation("Mul", cast(sums, np.float32), constant(column_scales)), token_scales)
     return operation("Add", y, constant(mean @ matrix))
-
-
-def _floored(sizes: np.ndarray) -> np.ndarray:
-    """A channel that is quiet in the samples may not be in other pictures."""
-    return np.maximum(sizes, np.median(sizes) / 2 + _TINY)
 
 
 def _integer_columns(matrix: Float[np.ndarray, "inputs outputs"]) -> tuple[np.ndarray, Float[np.ndarray, " outputs"]]:

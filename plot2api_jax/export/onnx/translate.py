@@ -3,6 +3,7 @@
 Broadcasts are put off: a value keeps size 1 along an axis until an operation that does not broadcast needs it whole.
 """
 
+import itertools
 import math
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -116,11 +117,47 @@ def _slice(x: Node, starts: Sequence[int], shape: Shape, steps: Sequence[int] | 
 
 
 def _gather(result: Any, x: Node, indices: Node, *, dimension_numbers: Any, slice_sizes: Shape, **_: Any) -> Node:
-    """With a symbolic batch, plain indexing traces to a gather of one slice."""
-    if not indices.is_constant or len(indices.shape) != 1:
+    """With a symbolic batch, plain indexing traces to a gather: of one slice or, given steps, of a grid of places."""
+    if not indices.is_constant:
         raise _unsupported("indexing by arrays")
-    starts = dict(zip(dimension_numbers.start_index_map, indices.value.tolist(), strict=True))
-    return reshape(_slice(x, [starts.get(axis, 0) for axis in range(len(x.shape))], slice_sizes), result.shape)
+    axes, places = dimension_numbers.start_index_map, indices.value.reshape(-1, indices.shape[-1])
+    starts, steps, shape = [0] * len(x.shape), [1] * len(x.shape), list(slice_sizes)
+    ranges = {}
+    for axis, column in zip(axes, places.T, strict=True):
+        values = np.unique(column).tolist()
+        starts[axis], steps[axis] = values[0], values[1] - values[0] if values[1:] else 1
+        ranges[axis] = range(values[0], values[-1] + 1, steps[axis])
+        shape[axis] *= len(values)
+    is_grid = np.array_equal(places, list(itertools.product(*ranges.values()))) and list(axes) == sorted(axes)
+    kept = [axis for axis in range(len(shape)) if axis not in dimension_numbers.collapsed_slice_dims]
+    in_place = all(
+        (shape[old], math.prod(shape[:old])) == (result.shape[new], math.prod(result.shape[:new]))
+        for old, new in zip(kept, dimension_numbers.offset_dims, strict=True)
+    )
+    if len(places) > 1 and not (is_grid and in_place):
+        raise _unsupported("indexing by arrays")
+    return reshape(_slice(x, starts, tuple(shape), steps), result.shape)
+
+
+def _iota(result: Any, *, dimension: int, **_: Any) -> Node:
+    if not is_fixed(size := result.shape[dimension]):
+        raise _unsupported("positions in the batch")
+    return _broadcast(result, constant(np.arange(size), result.dtype), broadcast_dimensions=[dimension])
+
+
+def _tile(result: Any, x: Node, *, reps: Shape) -> Node:
+    if any(size != 1 and count != 1 for size, count in zip(x.shape, reps, strict=True)):
+        raise _unsupported("tile of a whole axis")
+    return x
+
+
+def _stack(result: Any, *parts: Node, axis: int) -> Node:
+    shape = (*result.shape[:axis], 1, *result.shape[axis + 1 :])
+    return operation("Concat", *(reshape(part, shape) for part in parts), shape=result.shape, axis=axis)
+
+
+def _unstack(result: Any, x: Node, *, axis: int) -> list[Node]:
+    return [reshape(part, result.shape) for part in _split(result, x, sizes=[1] * x.shape[axis], axis=axis)]
 
 
 def _split(result: Any, x: Node, *, sizes: Sequence[int], axis: int) -> list[Node]:
@@ -200,9 +237,11 @@ _BROADCASTING: dict[str, Callable[..., Node]] = {
     "convert_element_type": lambda result, x, **_: cast(x, result.dtype),
     "erfc": lambda _, x: operation("Sub", constant(1, x.dtype), operation("Erf", x)),
     "integer_pow": _power,
+    "iota": _iota,
     "rsqrt": lambda _, x, **__: operation("Reciprocal", operation("Sqrt", x)),
     "select_n": lambda result, which, no, yes: operation("Where", which, yes, no, dtype=result.dtype),
     "square": lambda _, x: operation("Mul", x, x),
+    "tile": _tile,
     "transpose": lambda _, x, permutation: transpose(x, permutation),
 }
 _SHAPING: dict[str, Callable[..., Node | list[Node]]] = {
@@ -217,4 +256,6 @@ _SHAPING: dict[str, Callable[..., Node | list[Node]]] = {
     "slice": lambda result, x, start_indices, strides, **_: _slice(x, start_indices, result.shape, strides),
     "split": _split,
     "squeeze": lambda result, x, **_: reshape(x, result.shape),
+    "stack": _stack,
+    "unstack": _unstack,
 }
