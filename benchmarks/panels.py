@@ -1,6 +1,6 @@
 """How well figures are split into panels, on a labelled data folder.
 
-    python benchmarks/panels.py --data DIR --multi-panel LIST --figures 80 --sheet split.jpg
+    python benchmarks/panels.py --data DIR --multi-panel LIST --figures 80 --sheet split.png
 
 Labels do not say which pictures have several panels, so LIST names those, one file name a line; all others count as
 single plots. Without it, every split counts as a mistake. To make one, look through the folder; --sheet shows only the
@@ -91,7 +91,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, required=True, metavar="DIR")
     parser.add_argument("--multi-panel", type=Path, metavar="LIST")
-    parser.add_argument("--sheet", type=Path, metavar="OUT.jpg")
+    parser.add_argument("--sheet", type=Path, metavar="OUT.png")
     parser.add_argument("--figures", type=int, default=80)
     parser.add_argument("--gap", type=float, default=0.04)
     parser.add_argument("--seed", type=int, default=0)

@@ -14,6 +14,7 @@ from scipy import ndimage
 PixelBox = tuple[int, int, int, int]
 Boxes = Int[np.ndarray, "boxes 4"]
 Grey = UInt8[np.ndarray, "height width"]
+Signs = Int[np.ndarray, "height width"]
 Edges = Bool[np.ndarray, "height width"]
 
 # A figure with more is answered as a whole only: each panel costs as much as a picture.
@@ -26,23 +27,45 @@ def find_panels(picture: Image.Image) -> list[PixelBox]:
     """Boxes in reading order, or none for a single plot."""
     factor = -(-max(picture.size) // _SIDE)
     grey = np.asarray(picture.convert("L").reduce(factor))
-    edges = _edges(grey)
-    bodies = _bodies(edges)
+    down, across = _changes(grey)
+    edges = (down != 0) | (across != 0)
+    # Labels that touch two frames join them into one shape. Long straight edges alone keep them apart.
+    lines = _straight(down) | _straight(across.T).T
+    frames = _bodies(lines)
+    candidates = [_bodies(edges), frames] if _are_frames(frames, lines) else [_bodies(edges)]
+    boxes = max((_split(bodies, edges, grey) for bodies in candidates), key=len)
+    return [tuple(np.minimum(box * factor, picture.size * 2).tolist()) for box in boxes] if len(boxes) > 1 else []
+
+
+def _changes(grey: Grey) -> tuple[Signs, Signs]:
+    """Where it gets lighter (1) or darker (-1), downwards and across. So dark themes and shaded paper need no care."""
+    values = grey.astype(np.int16)
+    down, across = np.diff(values, axis=0, prepend=values[:1]), np.diff(values, axis=1, prepend=values[:, :1])
+    noise = _NOISE + 3 * np.median(np.maximum(abs(down[::4, ::4]), abs(across[::4, ::4])))
+    return np.sign(down) * (abs(down) > noise), np.sign(across) * (abs(across) > noise)
+
+
+def _straight(signs: Signs) -> Edges:
+    """Runs of one sign along a row that are longer than any in lettering."""
+    length = max(15, max(signs.shape) // 30)
+    whole = abs(ndimage.uniform_filter1d(signs.astype(np.float32), length, mode="constant")) > 0.8
+    return ndimage.maximum_filter1d(whole, length) & (signs != 0)
+
+
+def _are_frames(bodies: Boxes, lines: Edges) -> bool:
+    """They are much the same size, and each has a line right along its left side and its bottom."""
+    parts = [lines[top:bottom, left:right] for left, top, right, bottom in bodies]
+    sizes = _sizes(bodies)
+    alike = len(bodies) > 1 and (sizes.min(0) > 0.6 * sizes.max(0)).all()
+    return bool(alike) and all(min(part[-10:].mean(1).max(), part[:, :10].mean(0).max()) > 0.7 for part in parts)
+
+
+def _split(bodies: Boxes, edges: Edges, grey: Grey) -> list[Int[np.ndarray, " 4"]]:
     if not 2 <= len(bodies) <= MAX_PANELS or not _look_like_panels(bodies, edges):
         return []
     if all(_is_solid(body, grey) for body in bodies):
         return []
-    boxes = _cut(np.array([0, 0, *edges.shape[::-1]]), bodies, edges)
-    return [tuple(np.minimum(box * factor, picture.size * 2).tolist()) for box in boxes] if len(boxes) > 1 else []
-
-
-def _edges(grey: Grey) -> Edges:
-    """Changes of brightness, not ink, so that dark themes and shaded paper need no care."""
-    values = grey.astype(np.int16)
-    change = np.zeros_like(values)
-    change[1:] = np.abs(np.diff(values, axis=0))
-    change[:, 1:] = np.maximum(change[:, 1:], np.abs(np.diff(values, axis=1)))
-    return change > _NOISE + 3 * np.median(change[::4, ::4])
+    return _cut(np.array([0, 0, *edges.shape[::-1]]), bodies, edges)
 
 
 def _sizes(boxes: Boxes) -> Int[np.ndarray, "boxes 2"]:

@@ -123,6 +123,14 @@ def test_each_pair_of_axes_gets_one_panel_with_its_labels(mosaic, style, layout,
         assert max(outside) < dpi / 10
 
 
+def test_labels_that_touch_two_frames_do_not_join_them():
+    figure = Figure(figsize=(5, 3.5))
+    for ax in figure.subplots(2, 2).flat:
+        ax.plot(X, 1000 * np.sin(X))
+        ax.set(title="A long title", xlabel="time", ylabel="value")
+    assert len(find_panels(render(figure))) == 4
+
+
 def test_example_sketches_are_single(examples):
     assert [find_panels(Image.open(path)) for path in examples.glob("sketch*.png")] == [[]] * 4
 
