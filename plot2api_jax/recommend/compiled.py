@@ -23,7 +23,8 @@ def cached(subject: str, build: Callable[[], jax.stages.Compiled]) -> jax.stages
     if path is None:
         return build()
     with contextlib.suppress(Exception):  # a missing or damaged entry, whatever it raises, is made again
-        return serialize_executable.deserialize_and_load(*pickle.loads(path.read_bytes()), execution_devices=[device])
+        code, inputs, outputs = pickle.loads(path.read_bytes())
+        return serialize_executable.deserialize_and_load(code, inputs, outputs, execution_devices=[device])
     program = build()
     with contextlib.suppress(OSError):
         storage.write_whole(path, pickle.dumps(serialize_executable.serialize(program)))
@@ -48,5 +49,6 @@ def _toolchain(device: jax.Device) -> list[object]:
         (flax.__version__, jax.lib.__version__, platform.python_version()),
         (device.id, device.device_kind, device.client.platform_version),
         (platform.machine(), os.cpu_count(), np.show_config(mode="dicts").get("SIMD Extensions")),
-        (os.environ.get("XLA_FLAGS"), jax.config.jax_default_matmul_precision, jax.config.jax_enable_x64),
+        os.environ.get("XLA_FLAGS"),
+        [jax.config.values[name] for name in ("jax_default_matmul_precision", "jax_enable_x64")],
     ]
