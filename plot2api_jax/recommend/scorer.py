@@ -34,11 +34,14 @@ class Scorer:
         self.adapter = adapter
         spec = adapter.spec
         self._model = Classifier(spec, adapter.outputs)
-        with _loading:
-            backbone, found = _load(_Backbone(spec.backbone, spec.blocks, spec.image_size, self._model))
-        if found != adapter.backbone_fingerprint:
-            raise AdapterError(f"the adapter was trained on other weights than those of {spec.backbone}")
-        self.weights = backbone | jax.device_put(adapter.weights)
+        self.weights = jax.device_put(adapter.weights)
+        if not self._model.self_contained:
+            with _loading:
+                key = _Backbone(spec.backbone, spec.weights_file, spec.blocks, spec.image_size, self._model)
+                backbone, found = _load(key)
+            if found != adapter.backbone_fingerprint:
+                raise AdapterError(f"the adapter was trained on other weights than those of {spec.backbone}")
+            self.weights = backbone | self.weights
         self._program = compiled.cached(
             f"{spec} {spec.source} {adapter.outputs} {_shapes(adapter.weights)}", self._build
         )
@@ -66,6 +69,7 @@ class _Backbone:
     """What decides the pretrained weights. Adapters that agree on it, as the two that ship do, share one copy."""
 
     name: str
+    weights_file: str
     blocks: int
     image_size: int
     model: Classifier = dataclasses.field(compare=False)

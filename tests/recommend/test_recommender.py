@@ -47,13 +47,14 @@ def test_scores_are_those_of_the_model_run_plainly(recommender, examples):
     assert set(result.recommended) == {name for name, score in expected.items() if score >= 0.5}
 
 
-def test_tuned_backbone_weights_replace_the_pretrained_ones(recommender, altered, examples):
+def test_a_fully_tuned_model_runs_on_its_own_weights_alone(recommender, altered, examples, monkeypatch):
     spec = dataclasses.replace(recommender.adapter.spec, method="full", first_block=0)
     model = Classifier(spec, recommender.adapter.outputs)
     head = {path: array for path, array in recommender.adapter.weights.items() if "/head/" in path}
     weights = head | {path: -array for path, array in model.pretrained().items()}
     pixels = spec.preprocessing(read_image(examples / "curves.png"))[None]
-    found = Recommender(adapter=altered(spec=spec, weights=weights)).scorer(pixels).logits
+    monkeypatch.delattr(Classifier, "pretrained")
+    found = Recommender(adapter=altered(spec=spec, weights=weights, backbone_fingerprint="0")).scorer(pixels).logits
     np.testing.assert_allclose(found, jax.jit(model.apply)(weights, pixels).logits, atol=1e-5)
 
 
