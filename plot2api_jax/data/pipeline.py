@@ -1,16 +1,20 @@
 """The Grain pipeline. A step's batch follows from the seed and the step alone, so a resumed run sees the same."""
 
+import os
 from collections.abc import Callable
 from typing import Any
 
 import grain
 import jax
 import numpy as np
+from ml_collections import ConfigDict
 
+from plot2api_jax.data.augment import augment
 from plot2api_jax.data.corpus import Corpus
 from plot2api_jax.data.prepare import Picture
 
-_READ = grain.ReadOptions(num_threads=2, prefetch_buffer_size=4)
+_THREADS = min(os.cpu_count() or 1, 8)
+_READ = grain.ReadOptions(num_threads=_THREADS, prefetch_buffer_size=_THREADS + 2)
 
 
 def epoch_of(corpus: Corpus, balance: float) -> list[Picture]:
@@ -21,6 +25,18 @@ def epoch_of(corpus: Corpus, balance: float) -> list[Picture]:
     rarity = (targets * (counts.mean() / counts) ** balance).max(1).clip(1, 20)
     repeats = np.rint(repeats * rarity).astype(int)
     return [picture for picture, times in zip(corpus.train, repeats, strict=True) for _ in range(times)]
+
+
+def example_loader(
+    corpus: Corpus, read: Callable[[Picture], Any], data: ConfigDict, mean: tuple[float, ...]
+) -> Callable[[Picture, np.random.Generator], dict[str, Any]]:
+    """`read` gives a picture's pixels or, if there is no augmentation, perhaps its cached features."""
+    flip, erase = data.flip, data.erase
+
+    def load(picture: Picture, random: np.random.Generator) -> dict[str, Any]:
+        return {"inputs": augment(read(picture), random, flip, erase, mean), "targets": corpus.targets([picture])[0]}
+
+    return load
 
 
 def training_batches(

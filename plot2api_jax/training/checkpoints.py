@@ -1,6 +1,5 @@
 """The last and the best checkpoint, through Orbax."""
 
-import errno
 import shutil
 from pathlib import Path
 from typing import Any, Literal
@@ -12,6 +11,11 @@ from plot2api_jax.errors import TrainingError
 from plot2api_jax.training import hosts
 
 Kind = Literal["last", "best"]
+
+
+def write_failure(error: Exception) -> str:
+    full = "No space left" in str(error) or "quota exceeded" in str(error)
+    return "the disk is full" if full else f"a file cannot be read or written ({str(error).splitlines()[0][:200]})"
 
 
 class Checkpoints:
@@ -32,9 +36,7 @@ class Checkpoints:
         try:
             self._checkpointer.save(target, state)
         except (OSError, ValueError) as error:  # TensorStore reports a full disk as a ValueError
-            full = getattr(error, "errno", None) == errno.ENOSPC or "No space left" in str(error)
-            cause = "the disk is full" if full else f"a checkpoint cannot be written ({str(error).splitlines()[0]})"
-            raise self.stopped(f"{cause} at step {step}") from error
+            raise self.stopped(f"{write_failure(error)} at step {step}") from error
         for path in target.parent.iterdir() if hosts.leads() else ():
             if path != target:
                 shutil.rmtree(path, ignore_errors=True)

@@ -3,6 +3,7 @@
 import ast
 import difflib
 import inspect
+import json
 import re
 import runpy
 from collections.abc import Sequence
@@ -76,10 +77,21 @@ def differing_keys(first: dict[str, Any], second: dict[str, Any]) -> list[str]:
 
 def _override(config: ConfigDict, key: str, text: str) -> None:
     leaves = _leaves(config.to_dict())
+    if key not in leaves and re.fullmatch(r"model\.options\.\w+", key):  # the method checks its own options
+        with config.unlocked():
+            config.model.options[key.removeprefix("model.options.")] = _literal(text)
+        return
     if key not in leaves:
         close = [leaf for leaf in leaves if leaf.endswith("." + key)] or difflib.get_close_matches(key, leaves, 1)
         raise ConfigError(f"the config has no key {key}" + (f"; did you mean {close[0]}?" if close else ""))
     config.update_from_flattened_dict({key: _parse(key, text, leaves[key])})
+
+
+def _literal(text: str) -> Any:
+    try:
+        return value if isinstance(value := json.loads(text.lower()), int | float) else text
+    except ValueError:
+        return text
 
 
 def _parse(key: str, text: str, like: Any) -> Any:
@@ -101,9 +113,11 @@ def check_config(config: ConfigDict) -> None:
         raise ConfigError(f"the config {'has the unknown' if odd[0] in values else 'lacks the'} key {odd[0]}")
     for keys, holds, rule in (
         ("train.epochs train.batch train.rate train.tuning_rate train.evaluations", lambda v: v > 0, "above 0"),
-        ("seed train.min_steps train.micro_batch train.clip train.weight_decay", lambda v: v >= 0, "0 or more"),
+        ("train.min_steps train.micro_batch train.clip train.weight_decay", lambda v: v >= 0, "0 or more"),
         ("train.softmax_weight train.save_seconds train.devices", lambda v: v >= 0, "0 or more"),
         ("train.warmup data.erase data.balance", lambda v: 0 <= v <= 1, "from 0 to 1"),
+        ("seed", lambda v: 0 <= v < 2**31, "from 0 to 2147483647"),
+        ("model.mean model.std", lambda v: all(isinstance(x, int | float) for x in v), "numbers"),
         ("train.average", lambda v: 0 <= v < 1, "at least 0 and below 1"),
         ("data.validation", lambda v: 0 <= v <= 0.5, "from 0 to 0.5"),
         ("train.dtype", lambda v: v in ("float32", "bfloat16"), "float32 or bfloat16"),

@@ -19,6 +19,7 @@ from plot2api_jax.training.metrics import Scored, summarise
 
 Logits = Float[np.ndarray, "pictures outputs"]
 Truths = Sequence[Collection[str]]
+FIGURES = ("core_map", "top1", "fitting_top1", "map", "extra_map", "plots_refused", "non_plots_refused")
 # SPGNN's cross-language test: the APIs that both libraries have, in the same order.
 SHARED_APIS = {"python": ("bar", "boxplot", "plot"), "r": ("bar", "boxplot", "line")}
 
@@ -84,12 +85,16 @@ def _percent(flags: np.ndarray) -> float | None:
     return 100 * float(flags.mean()) if len(flags) else None
 
 
+def figure_text(result: dict, key: str) -> str:
+    if result.get(key) is None:
+        return "-"
+    interval = result.get(f"{key}_interval")
+    return f"{result[key]:.1f}" + (" ({:.1f} to {:.1f})".format(*interval) if interval else "")
+
+
 def headline(result: dict) -> str:
     parts = [f"{result['images']} images" + (" scored on the shared APIs" if "shared" in result else "")]
-    for key in ("core_map", "top1", "fitting_top1", "map", "extra_map", "plots_refused", "non_plots_refused"):
-        if result.get(key) is not None:
-            interval = result.get(f"{key}_interval")
-            parts.append(f"{key} {result[key]:.1f}" + (" ({:.1f} to {:.1f})".format(*interval) if interval else ""))
+    parts += [f"{key} {figure_text(result, key)}" for key in FIGURES if result.get(key) is not None]
     if "relation" in result:
         parts[-1] += "; ranked by relation scores: " + headline(result["relation"]).partition(", ")[2]
     return ", ".join(parts) + " (trained from scratch)" * result.get("from_scratch", False)

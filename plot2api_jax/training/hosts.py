@@ -37,6 +37,9 @@ def joined(coordinator: str | None, processes: int | None, process: int | None) 
         raise ConfigError(f"the processes cannot be joined ({str(error).splitlines()[0]})") from error
     if not leads():
         logging.getLogger("plot2api_jax").setLevel(logging.ERROR)
+    # Gloo greets on standard output, which is for results.
+    output = os.dup(1)
+    os.dup2(2, 1)
     try:
         yield
         wait()
@@ -46,6 +49,9 @@ def joined(coordinator: str | None, processes: int | None, process: int | None) 
         if isinstance(error, ValueError | RuntimeError) and re.search("Gloo|NCCL|UNAVAILABLE|[Bb]arrier", str(error)):
             raise TrainingError("another process has stopped; the same commands resume the run") from error
         raise
+    finally:
+        os.dup2(output, 1)
+        os.close(output)
 
 
 def leads() -> bool:

@@ -8,9 +8,7 @@ import signal
 import threading
 import time
 from collections.abc import Iterator
-from typing import Any
 
-import grain
 import jax
 import numpy as np
 from jaxtyping import Array
@@ -18,12 +16,10 @@ from ml_collections import ConfigDict
 from tqdm import tqdm
 
 from plot2api_jax.adapters.adapter import Adapter
-from plot2api_jax.data.augment import augment
 from plot2api_jax.data.corpus import Corpus
-from plot2api_jax.data.pipeline import epoch_of, training_batches
-from plot2api_jax.data.prepare import Picture
+from plot2api_jax.data.pipeline import epoch_of, example_loader, training_batches
 from plot2api_jax.training import hosts
-from plot2api_jax.training.checkpoints import Checkpoints
+from plot2api_jax.training.checkpoints import Checkpoints, write_failure
 from plot2api_jax.training.initial import initial_weights
 from plot2api_jax.training.runner import Runner
 from plot2api_jax.training.step import State, kept_weights, make_optimiser, make_step, new_state
@@ -68,7 +64,7 @@ class Loop:
         try:
             state = self._train(state, began - float(state["seconds"]))
         except OSError as error:
-            raise self.checkpoints.stopped(f"the run cannot go on ({error.strerror or error})") from error
+            raise self.checkpoints.stopped(write_failure(error)) from error
         except jax.errors.JaxRuntimeError as error:
             if "RESOURCE_EXHAUSTED" not in str(error):
                 raise
@@ -76,23 +72,15 @@ class Loop:
             raise self.checkpoints.stopped(cause) from error
         return state, self.checkpoints.restore("best", like, shardings)
 
-    def _example(self, picture: Picture, random: np.random.Generator) -> dict[str, Any]:
-        inputs, data = self.runner.inputs(picture), self.config.data
-        if data.flip or data.erase:
-            inputs = augment(inputs, random, data.flip, data.erase, self.runner.model.spec.mean)
-        return {"inputs": inputs, "targets": self.corpus.targets([picture])[0]}
-
-    def batches(self, steps: range) -> grain.DatasetIterator:
-        config, place = self.config, self.runner.devices.put_batch
-        return training_batches(self.epoch, self._example, config.train.batch, config.seed, steps, place)
-
     def _train(self, state: State, began: float) -> State:
         train, runner, first = self.config.train, self.runner, int(state["step"])
         if first == self.steps:
             return state
         take_step = make_step(runner.model, self.optimiser, runner.devices, self.config, len(self.corpus.labels))
         validations = {math.ceil(self.steps * (n + 1) / train.evaluations) for n in range(train.evaluations)}
-        batches = self.batches(range(first, self.steps))
+        load = example_loader(self.corpus, runner.inputs, self.config.data, runner.model.spec.mean)
+        steps = range(first, self.steps)
+        batches = training_batches(self.epoch, load, train.batch, self.config.seed, steps, runner.devices.put_batch)
         bar = hosts.progress("Training", self.steps * train.batch, initial=first * train.batch)
         last_save, unread = time.monotonic(), None
         with _stop_requests() as stop, bar, contextlib.closing(batches):

@@ -1,9 +1,9 @@
 """`report.html`: one file with no outside links."""
 
 import base64
-import html
 import io
 import math
+from html import escape
 from typing import Any
 
 import numpy as np
@@ -12,17 +12,29 @@ from PIL import Image
 
 from plot2api_jax.adapters.adapter import sigmoid
 from plot2api_jax.data.prepare import Picture
-from plot2api_jax.training.evaluation import headline
+from plot2api_jax.training.evaluation import FIGURES, figure_text
 from plot2api_jax.training.metrics import Scored, precision_recall
 
 _MISTAKES = 24
 _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; max-width: 72rem; margin: 2rem auto; padding: 0 1rem; color: #222 }
-img { max-width: 100% } h2 { margin-top: 2.5rem }
+h2 { margin-top: 2.5rem; padding-top: 1rem; border-top: 1px solid #ccc } h2, p, figure { overflow-wrap: anywhere }
+.wide { overflow-x: auto; margin: 1.5rem 0 } table { border-collapse: collapse; white-space: nowrap }
+th, td { padding: .3rem 1.5rem .3rem 0; text-align: left; border-bottom: 1px solid #ddd }
 .grid { display: grid; gap: 1rem; grid-template-columns: repeat(auto-fill, minmax(var(--cell), 1fr)) }
-figure { margin: 0; font-size: 13px; overflow-wrap: anywhere } figure img, svg { width: 100%; border: 1px solid #ccc }
-polyline { fill: none; stroke: #1f77b4; stroke-width: 2 } small { color: #666 }
+figure { margin: 0; font-size: 13px } img, svg { width: 100%; box-sizing: border-box }
+figure img, svg { border: 1px solid #ccc } small { color: #666 } em { color: #b3261e; font-style: normal }
+polygon { fill: #1f77b422; stroke: #1f77b4; stroke-width: 1.2; stroke-linejoin: round }
 """
+_PANELS = {
+    "loss": {"loss": "training", "validation_loss": "validation (sigmoid)"},
+    "percent, on validation pictures": {
+        "real_map": "mAP",
+        "real_top1": "top-1",
+        "generated_map": "mAP, generated",
+        "generated_top1": "top-1, generated",
+    },
+}
 
 
 def write_report(
@@ -33,69 +45,98 @@ def write_report(
     results: dict[str, dict],
 ) -> str:
     parts = [
-        f"<h1>Training report</h1><p>{html.escape(compute)}.</p>",
-        f'<img alt="Loss and validation curves" src="{_curves(history)}">',
+        '<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">',
+        f"<title>Training report</title><style>{_STYLE}</style><h1>Training report</h1>",
+        f"<p>{escape(compute)}. Figures are in percent, with 95% intervals. Validation pictures chose the checkpoint "
+        "and the thresholds, so only test figures are unbiased.</p>",
+        f'<div class="wide">{_summary(results)}</div><div class="grid" style="--cell: min(26rem, 100%)">',
+        *(f'<img alt="{unit}, by step" src="{_curves(history, unit)}">' for unit in _PANELS),
+        "</div>",
     ]
-    for name, pictures in splits.items():
+    for number, (name, pictures) in enumerate(splits.items()):
         scored = scores[name]
-        unscored = ", ".join(results[name]["unscored"])
+        notes = {
+            "Labelled in the other language, so scored on the shared APIs": results[name].get("shared"),
+            "Without positives, so not in the mean": [label for label, n in scored.positives.items() if not n],
+            "Unscored, because the model never saw them": results[name]["unscored"],
+        }
         parts += [
-            f"<h2>{html.escape(name)}</h2><p>{headline(results[name])}</p>",
-            f"<p>Unscored, because the model never saw them: {html.escape(unscored)}</p>" if unscored else "",
-            "<h3>Precision (up) against recall (across)</h3>",
-            f'<div class="grid" style="--cell: 7.5rem">{_classes(scored, results[name]["classes"])}</div>',
-            f'<h3>Worst mistakes</h3><div class="grid" style="--cell: 10.5rem">{_mistakes(scored, pictures)}</div>',
+            f'<h2 id="split{number}">{escape(name)}</h2>',
+            *(f"<p>{note}: {escape(', '.join(labels))}.</p>" for note, labels in notes.items() if labels),
+            "<h3>Precision (up) against recall (across); the shaded area is AP</h3>",
+            f'<div class="grid" style="--cell: 8.5rem">{_classes(scored, results[name])}</div>',
+            "<h3>Worst mistakes, as the model saw them</h3>",
+            f'<div class="grid" style="--cell: 10.5rem">{_mistakes(scored, pictures)}</div>',
         ]
-    head = '<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
-    return f"{head}<title>Training report</title><style>{_STYLE}</style>\n" + "\n".join(parts)
+    return "\n".join(parts)
 
 
-def _curves(history: list[dict[str, Any]]) -> str:
-    figure = Figure(figsize=(11, 3.4), layout="constrained")
-    panels = {
-        "loss": ("loss", "validation_loss"),
-        "percent, on validation pictures": ("real_map", "real_top1", "generated_map", "generated_top1"),
-    }
-    for axes, (unit, keys) in zip(figure.subplots(1, 2), panels.items(), strict=True):
-        for key in keys:
-            if points := [(row["step"], row[key]) for row in history if key in row]:
-                axes.plot(*zip(*points, strict=True), "-" if key == "loss" else "o-", label=key, linewidth=1)
-        axes.set(xlabel="step", ylabel=unit, yscale="log" if unit == "loss" else "linear")
-        axes.legend()
+def _summary(results: dict[str, dict]) -> str:
+    keys = [key for key in FIGURES if any(result.get(key) is not None for result in results.values())]
+    rows = [["split", "pictures", *keys]]
+    for number, (name, result) in enumerate(results.items()):
+        rankings = {
+            f'<a href="#split{number}">{escape(name)}</a>': result,
+            "by relation scores": result.get("relation"),
+        }
+        rows += [[title, r["images"], *(figure_text(r, key) for key in keys)] for title, r in rankings.items() if r]
+    tags = ["th", *["td"] * (len(rows) - 1)]
+    lines = ("".join(f"<{tag}>{cell}</{tag}>" for cell in row) for tag, row in zip(tags, rows, strict=True))
+    return "<table>" + "".join(f"<tr>{line}</tr>" for line in lines) + "</table>"
+
+
+def _curves(history: list[dict[str, Any]], unit: str) -> str:
+    figure = Figure(figsize=(5.6, 3.3), layout="constrained")
+    axes = figure.subplots(subplot_kw={"xlabel": "step", "ylabel": unit})
+    for key, label in _PANELS[unit].items():
+        if points := [(row["step"], row[key]) for row in history if key in row]:
+            # Single steps are too noisy to read, so neighbours are averaged.
+            means = [part.mean(0) for part in np.array_split(np.array(points), min(len(points), 100))]
+            axes.plot(*np.transpose(means), "-" if key == "loss" else "o-", label=label, linewidth=1, markersize=4)
+    kept = max(history, key=lambda row: np.float32(row.get("score", -math.inf)), default={"step": 0})
+    axes.axvline(kept["step"], color="grey", linestyle=":", label="kept")
+    axes.legend()
     buffer = io.BytesIO()
-    figure.savefig(buffer, format="png")
+    figure.savefig(buffer, format="png", dpi=130)
     return _data_url(buffer, "png")
 
 
-def _classes(scored: Scored, classes: dict[str, dict]) -> str:
+def _classes(scored: Scored, result: dict) -> str:
     cells = []
-    for column, label in enumerate(scored.labels):
-        row = classes[label]
-        points, caption = "", "no positives, so no AP"
-        if row["positives"]:
-            precision, recall = precision_recall(scored.logits[:, column], scored.truth[:, column])
-            corners = zip([0, *recall], [precision[0], *precision], strict=True)
-            points = " ".join(dict.fromkeys(f"{100 * x:.0f},{100 - 100 * y:.0f}" for x, y in corners))
-            caption = f"AP {row['ap']:.1f}, {row['positives']} positives"
+    for column, (label, positives) in enumerate(scored.positives.items()):
+        if not positives:
+            continue
+        precision, recall = precision_recall(scored.logits[:, column], scored.truth[:, column])
+        steps = zip([0, *recall], recall, precision, strict=False)
+        corners = [(0, 0), *((x, y) for start, end, y in steps if end > start for x in (start, end)), (1, 0)]
+        points = " ".join(f"{100 * x:.1f},{100 - 100 * y:.1f}" for x, y in corners)
+        caption = f"AP {result['classes'][label]['ap']:.1f}, {positives} positive" + "s" * (positives > 1)
+        if "relation" in result:
+            caption += f"<br>by relation scores {result['relation']['classes'][label]['ap']:.1f}"
         cells.append(
-            f'<figure><svg viewBox="-3 -3 106 106"><polyline points="{points}"/></svg>'
-            f"<figcaption><b>{html.escape(label)}</b><br>{caption}</figcaption></figure>"
+            f'<figure><svg viewBox="-3 -3 106 106"><polygon points="{points}"/></svg>'
+            f"<figcaption><b>{escape(label)}</b><br>{caption}</figcaption></figure>"
         )
     return "".join(cells)
 
 
 def _mistakes(scored: Scored, pictures: list[Picture]) -> str:
     logits = scored.logits[:, : len(scored.labels)]
-    wrongness = np.where(scored.truth, -logits, logits).max(1, initial=-math.inf)
+    wrongness = np.where(scored.truth, -logits, logits)
+    worst = wrongness.max(1, initial=-math.inf)
     cells = []
-    for row in np.argsort(-wrongness)[: min(_MISTAKES, (wrongness > 0).sum())]:
-        picture, buffer = pictures[row], io.BytesIO()
+    for row in np.argsort(-worst)[: min(_MISTAKES, (worst > 0).sum())]:
+        picture, buffer, wrong = pictures[row], io.BytesIO(), wrongness[row].argmax()
         Image.fromarray(picture.pixels()).save(buffer, "JPEG", quality=85)
-        said = ", ".join(f"{scored.labels[i]} {sigmoid(logits[row, i]):.2f}" for i in np.argsort(-logits[row])[:3])
+        said = [
+            f"{escape(label)} {score:.2f}" for label, score in zip(scored.labels, sigmoid(logits[row]), strict=True)
+        ]
+        others = ", ".join([said[column] for column in np.argsort(-logits[row]) if column != wrong][:2])
         cells.append(
             f'<figure><img alt="" src="{_data_url(buffer, "jpeg")}"><figcaption>'
-            f"<b>{html.escape(', '.join(picture.labels) or 'no plot')}</b><br>scored {html.escape(said)}<br>"
-            f"<small>{html.escape(picture.name)}</small></figcaption></figure>"
+            f"<b>{escape(', '.join(picture.labels) or 'no plot')}</b><br>"
+            f"<em>{'missed' if scored.truth[row, wrong] else 'wrongly'} {said[wrong]}</em><br>{others}<br>"
+            f"<small>{escape(picture.name)}</small></figcaption></figure>"
         )
     return "".join(cells) or "None."
 

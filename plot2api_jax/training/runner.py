@@ -26,7 +26,6 @@ class Runner:
     def __init__(self, model: Classifier, devices: Devices, cache_features: bool) -> None:
         self.model, self.devices = model, devices
         arrays = model.pretrained()
-        self.from_scratch = not arrays
         self.backbone_fingerprint = fingerprint(arrays)
         self.backbone = {path: devices.put(arrays.pop(path)) for path in list(arrays)}
         self.frozen = {path: array for path, array in self.backbone.items() if model.is_frozen(path)}

@@ -60,8 +60,8 @@ def train_and_evaluate(config: ConfigDict, folder: Path) -> dict[str, dict]:
         model = Classifier(spec, outputs, train.dtype, labels=corpus.labels, remat=train.remat)
         augmented = config.data.flip or config.data.erase
         runner = Runner(model, devices, config.data.cache_features and not augmented)
-        if from_scratch := runner.from_scratch and start is None:
-            log.warning(f"{spec.backbone} has no pretrained weights, so it is trained from scratch")
+        if from_scratch := spec.from_scratch:
+            log.warning(f"{spec.backbone} is trained from scratch, without pretrained weights")
         workdir.bind(f"{corpus.fingerprint()}-{runner.backbone_fingerprint}")
         loop = Loop(config, corpus, runner, workdir)
         last, best = loop.run(start)
@@ -90,7 +90,7 @@ def train_and_evaluate(config: ConfigDict, folder: Path) -> dict[str, dict]:
         if hosts.leads():
             compute = (
                 f"{loop.steps} steps of {train.batch} pictures{' from scratch' * from_scratch}, of which step "
-                f"{int(best['step'])} is kept, in {float(last['seconds']) / 60:.0f} minutes on {devices.description} "
+                f"{int(best['step'])} is kept, in {float(last['seconds']) / 60:.1f} minutes on {devices.description} "
                 f"({os.cpu_count()} cores)"
             )
             card = write_card(adapter, config.to_dict(), _data_rows(corpus), compute, results)
