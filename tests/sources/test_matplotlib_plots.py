@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from plot2api_jax.sources.dice import Dice
 from plot2api_jax.sources.matplotlib_plots import draw
-from plot2api_jax.sources.matplotlib_plots.figure import RECIPES
+from plot2api_jax.sources.matplotlib_plots.figure import LOOK_ALIKES, RECIPES
 from plot2api_jax.sources.matplotlib_plots.panel import Panel
 
 CALLS = {
@@ -48,7 +48,7 @@ def painted(recipe):
     return results
 
 
-@pytest.mark.parametrize("recipe", RECIPES, ids=lambda recipe: recipe.paint.__name__)
+@pytest.mark.parametrize("recipe", RECIPES | LOOK_ALIKES, ids=lambda recipe: recipe.paint.__name__)
 def test_labels_are_the_calls_that_were_made(recipe):
     for labels, calls in painted(recipe):
         assert labels == calls

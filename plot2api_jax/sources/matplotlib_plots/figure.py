@@ -11,13 +11,15 @@ from PIL import Image, ImageChops, ImageOps
 
 from plot2api_jax.sources.dice import Dice
 from plot2api_jax.sources.drawing import Drawing
-from plot2api_jax.sources.matplotlib_plots import bars, distributions, fields, lines, points, polar, themes
+from plot2api_jax.sources.matplotlib_plots import bars, distributions, fields, lines, look_alikes, points, polar, themes
 from plot2api_jax.sources.matplotlib_plots.panel import Panel, Recipe
 
 LONG_SIDE = 384
 RECIPES = {
     recipe: recipe.weight for module in (lines, points, bars, distributions, fields, polar) for recipe in module.RECIPES
 }
+LOOK_ALIKES = {recipe: recipe.weight for recipe in look_alikes.RECIPES}
+_LOOK_ALIKE_SHARE = 0.2
 
 # What people put beside another plot is mostly a line, a cloud or a histogram.
 _COMPANIONS = {
@@ -42,15 +44,18 @@ _SIZES = {
 # Inches around the axes, which hold their labels until the picture is cropped to its ink.
 _BORDER = 1.5
 # Each purpose has its own random stream, so that editing a recipe changes only the pictures that use it.
-_PLAN, _THEME, _LOOK, _DATA, _DECOR, _FINISH = range(1, 7)
+_PLAN, _THEME, _LOOK, _DATA, _DECOR, _FINISH, _LOOK_ALIKE = range(1, 8)
 
 Box = tuple[float, float, float, float]
 
 
 def draw(seed: int, index: int) -> Drawing:
     """Picture number `index` of the series `seed`, at most 384 pixels on its long side."""
-    plan = Dice(seed, index, _PLAN)
-    recipes, boxes, size = _plan(plan)
+    plan, unusual = Dice(seed, index, _PLAN), Dice(seed, index, _LOOK_ALIKE)
+    first = plan.weighted(RECIPES)
+    if unusual.chance(_LOOK_ALIKE_SHARE):
+        first = unusual.weighted(LOOK_ALIKES)
+    recipes, boxes, size = _plan(first, plan)
     with mpl.rc_context(), warnings.catch_warnings():
         # Random data now and then gives an empty bin on a log axis, or the like; the picture is still fine.
         warnings.simplefilter("ignore")
@@ -73,15 +78,14 @@ def draw(seed: int, index: int) -> Drawing:
     return Drawing(_finish(image, Dice(seed, index, _FINISH)), tuple(sorted(labels)))
 
 
-def _plan(dice: Dice) -> tuple[list[Recipe], list[Box], tuple[float, float]]:
+def _plan(first: Recipe, dice: Dice) -> tuple[list[Recipe], list[Box], tuple[float, float]]:
     """A recipe and a box for each panel, and the inches that the boxes span."""
-    first = dice.weighted(RECIPES)
     width, height = dice.weighted(_SIZES)
     size = (width * 0.775, height * 0.77)
     if dice.chance(first.stacks):
         rows, columns = dice.weighted(_GRIDS)
         recipes = [first] * (rows * columns)
-    elif dice.chance(0.1):
+    elif dice.chance(0.15):
         rows, columns = dice.weighted({grid: weight for grid, weight in _GRIDS.items() if grid[0] * grid[1] < 5})
         recipes = dice.shuffled([first] + [dice.weighted(_COMPANIONS) for _ in range(rows * columns - 1)])
     elif first.paint in (lines.lines, points.points, points.measurements) and dice.chance(0.04):
