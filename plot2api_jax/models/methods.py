@@ -2,11 +2,15 @@
 
 import dataclasses
 import functools
+import hashlib
+import inspect
 import math
 import os
 import runpy
 import typing
+import uuid
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from plot2api_jax.errors import ConfigError
@@ -27,6 +31,8 @@ METHODS: dict[str, type[Tuning]] = {
 # Files that register methods. Only the user names them: an adapter holds a method's name, and never a path to code.
 FILES_VARIABLE = "PLOT2API_METHODS"
 _own: dict[str, type[Tuning]] = {}
+# A digest of the file that defines each of them, so that a program compiled before an edit is not used after it.
+EDITIONS: dict[str, str] = {}
 
 
 def register_method(name: str) -> Callable[[type[Tuning]], type[Tuning]]:
@@ -35,7 +41,9 @@ def register_method(name: str) -> Callable[[type[Tuning]], type[Tuning]]:
         raise ConfigError(f"the method name {name} is taken")
 
     def register(method: type[Tuning]) -> type[Tuning]:
+        file = Path(inspect.stack(0)[1].filename)
         _own[name] = method
+        EDITIONS[name] = hashlib.sha256(file.read_bytes()).hexdigest() if file.is_file() else uuid.uuid4().hex
         return method
 
     return register

@@ -8,7 +8,7 @@ from plot2api_jax.errors import ConfigError
 from plot2api_jax.images import Preprocessing
 from plot2api_jax.models.backbones import Backbone, find_backbone
 from plot2api_jax.models.heads import HEADS
-from plot2api_jax.models.methods import check_method, known_methods, option_fields
+from plot2api_jax.models.methods import EDITIONS, check_method, known_methods, option_fields
 from plot2api_jax.models.vit import Tuning
 
 
@@ -39,6 +39,10 @@ class ModelSpec:
             spec = dataclasses.replace(spec, first_block=max(0, spec.blocks + spec.first_block))
         spec._check()
         return spec
+
+    def __str__(self) -> str:
+        """A key for caches, which also tells editions of a user's own method apart."""
+        return repr(self) + EDITIONS.get(self.method, "")
 
     def to_dict(self) -> dict[str, Any]:
         return dataclasses.asdict(self) | {"options": dict(self.options)}

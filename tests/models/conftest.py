@@ -1,13 +1,15 @@
 import jax
 import numpy as np
 import pytest
+from PIL import Image
 from plot2api_jax.configs import defaults
 
 from plot2api_jax.models.spec import ModelSpec
+from tests.training.conftest import quick_compiles  # noqa: F401
 
 
 @pytest.fixture(autouse=True)
-def exact_products():
+def exact_products(quick_compiles):  # noqa: F811
     """A GPU's TF32 would break parity. A CPU has nothing of the kind."""
     with jax.default_matmul_precision(None if jax.default_backend() == "cpu" else "highest"):
         yield
@@ -39,6 +41,17 @@ def random_weights():
 @pytest.fixture(scope="session")
 def pixels():
     return np.random.default_rng(1).integers(0, 256, (3, 48, 48, 3), np.uint8)
+
+
+@pytest.fixture(scope="session")
+def few_pictures(tmp_path_factory):
+    """A data folder of noise, in which each label brightens one colour channel."""
+    folder, rng = tmp_path_factory.mktemp("few-pictures"), np.random.default_rng(0)
+    for number in range(12):
+        path = folder / ("bar", "pie", "plot")[number % 3] / f"{number}.png"
+        path.parent.mkdir(exist_ok=True)
+        Image.fromarray((rng.random((32, 32, 3)) * 120 + 135 * np.eye(3)[number % 3]).astype(np.uint8)).save(path)
+    return folder
 
 
 @pytest.fixture(scope="session")
