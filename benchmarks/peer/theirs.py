@@ -1,0 +1,75 @@
+"""PyTorch's contestants. A mode is "eager", "compiled" or, for the paper's own set-up on a GPU, "float32"."""
+
+import itertools
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import torch
+
+from peer.model import PaperModel
+from peer.race import DROPOUT, RATE, Setup, Work, product_flops, random_batch
+
+
+def build(setup: Setup, mode: str, **options: Any) -> PaperModel:
+    model = PaperModel(setup.backbone, half=setup.gpu and mode != "float32", **options)
+    if mode == "compiled":
+        model.compile_blocks()
+    return model.to(device(setup))
+
+
+def device(setup: Setup) -> str:
+    return "cuda" if setup.gpu else "cpu"
+
+
+def flops(model: PaperModel, train: bool = False) -> float:
+    config, blocks = model.config, len(model.blocks)
+    tokens = 1 + (config.image_size // config.patch_size) ** 2
+    return product_flops(config.hidden_size, config.intermediate_size, tokens, blocks, blocks, train, cls_only=False)
+
+
+def matmul(setup: Setup, side: int, repeats: int) -> Iterator[Any]:
+    matrix = torch.randn(side, side, device=device(setup), dtype=torch.bfloat16 if setup.gpu else torch.float32)
+    yield Work(repeats, 2 * side**3)
+    while True:
+        for _ in range(repeats):
+            product = matrix @ matrix
+        yield product[0, 0].item()
+
+
+def training(setup: Setup, mode: str, batch: int, repeats: int) -> Iterator[Any]:
+    model = build(setup, mode, dropout=DROPOUT).load(setup.paper_weights)
+    optimiser = torch.optim.Adam([p for p in model.parameters() if p.requires_grad], RATE, fused=True)
+    pixels, targets = (torch.from_numpy(a).to(device(setup)) for a in random_batch(batch, model.config.image_size))
+    yield Work(batch * repeats, flops(model, train=True))
+    while True:
+        losses = []
+        for _ in range(repeats):
+            optimiser.zero_grad()
+            loss = torch.nn.functional.binary_cross_entropy_with_logits(model(pixels), targets)
+            loss.backward()
+            optimiser.step()
+            losses.append(loss.detach())
+        yield torch.stack(losses).cpu().numpy(), optimiser.state[model.shared]["exp_avg"].cpu().numpy()
+
+
+@torch.inference_mode()
+def inference(setup: Setup, mode: str, batch: int, repeats: int) -> Iterator[Any]:
+    model = build(setup, mode).load(setup.paper_weights).eval()
+    pixels = torch.from_numpy(random_batch(batch, model.config.image_size)[0]).to(device(setup))
+    yield Work(batch * repeats, flops(model))
+    while True:
+        for _ in range(repeats):
+            logits = model(pixels).cpu().numpy()
+        yield (logits,)
+
+
+@torch.inference_mode()
+def folder(setup: Setup, mode: str, batch: int) -> Iterator[Any]:
+    model, paths = build(setup, mode).load(setup.paper_weights).eval(), setup.pictures
+    yield Work(len(paths), flops(model))
+    with ThreadPoolExecutor(2) as decoders:
+        while True:
+            decoded = decoders.map(model.read, paths)
+            batches = iter(lambda: list(itertools.islice(decoded, batch)), [])  # noqa: B023
+            yield [model(torch.stack(part).to(device(setup))).sigmoid().tolist() for part in batches]
