@@ -72,7 +72,8 @@ def _open(source: ImageSource, page: int) -> Image.Image:
         raise ImageError(f"there is no page {page}: only files have pages")
     if isinstance(source, Image.Image):
         return source
-    if hasattr(figure := getattr(source, "figure", source), "savefig"):
+    figure: Any = getattr(source, "figure", source)
+    if hasattr(figure, "savefig"):
         buffer = io.BytesIO()
         figure.savefig(buffer, format="png", dpi=100)
         return _decode(buffer.getvalue(), 1)

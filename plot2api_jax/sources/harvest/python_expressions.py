@@ -15,6 +15,7 @@ from plot2api_jax.sources.harvest.python_values import (
     Items,
     Options,
     Value,
+    constant,
     derived,
     either,
     element,
@@ -173,13 +174,14 @@ def _attribute(owner: Value, name: str) -> Value:
     if isinstance(owner, Imported):
         return Imported(f"{owner.path}.{name}")
     if isinstance(owner, Axes):
-        return {"flat": owner, "T": owner, "figure": owner.figure}.get(name)
+        return owner.figure if name == "figure" else owner if name in ("flat", "T") else None
     return Axes(owner) if isinstance(owner, Figure) and name == "axes" else None
 
 
 def _subscript(owner: Value, index: Value) -> Value:
-    if isinstance(owner, Items) and isinstance(index, Constant) and index.value in range(len(owner.values)):
-        return owner.values[range(len(owner.values)).index(index.value)]
+    position = constant(index)
+    if isinstance(owner, Items) and isinstance(position, int) and position < len(owner.values):
+        return owner.values[position]
     return owner if isinstance(owner, Figure) else element(owner)
 
 

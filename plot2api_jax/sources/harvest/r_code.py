@@ -100,7 +100,8 @@ class RReader:
             case "if", [condition, *branches]:
                 return self._branch(condition, branches)
             case (("for" | "while" | "repeat"), [*_, body]):
-                return self._loop(call, body)
+                self._loop(call, body)
+                return None
             case (("{" | "("), statements):
                 return [None, *map(self._evaluate, statements)][-1]
             case "~", _:
