@@ -38,7 +38,7 @@ def test_imports_point_down_the_list_of_layers():
     upward = [
         f"{path} imports {'.'.join(name)}"
         for path, layer, name in imports()
-        if name[0] == "plot2api_jax" and not layer.startswith("__") and name[1] != "__version__"
+        if name[0] == "plot2api_jax" and not layer.startswith("__") and name[1:] not in ([], ["__version__"])
         if LAYERS.index(name[1]) < LAYERS.index(layer)
     ]
     assert upward == []
