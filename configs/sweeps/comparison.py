@@ -4,7 +4,7 @@ plot2api sweep --config comparison:train=DIR,test=DIR,sketches=DIR --jobs 2
 """
 
 # The same for every run.
-SIZE = {"model.image_size": 96, "train.epochs": 2, "train.batch": 16, "train.evaluations": 1}
+SIZE = {"model.image_size": 80, "train.epochs": 2, "train.batch": 16, "train.evaluations": 1}
 DATA = {"data.flip": True, "data.erase": 0.0, "catalogue": "matplotlib"}
 # Half of ViT-S. The CLS token says little half-way up, so the head reads the mean token.
 VIT = {"model.blocks": 6, "model.head": "mean"}

@@ -1,5 +1,6 @@
 """A Vision Transformer with two places where a tuning method can plug in."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -66,7 +67,8 @@ class Block(nn.Module):
 
     def feed_forward(self, x: Tokens) -> Tokens:
         """x + MLP(LN(x))."""
-        return x + self.mlp_out(nn.gelu(self.mlp_in(self.mlp_norm(x)), approximate=self.architecture.tanh_gelu))
+        gelu = nn.gelu if self.architecture.tanh_gelu else exact_gelu
+        return x + self.mlp_out(gelu(self.mlp_in(self.mlp_norm(x))))
 
 
 class ViT(nn.Module):
@@ -132,6 +134,25 @@ def attention(
     scores = jnp.einsum("bhqd,bhkd->bhqk", q * q.shape[-1] ** -0.5, k)
     weights = jax.nn.softmax(scores.astype(jnp.float32)).astype(v.dtype)
     return rearrange(jnp.einsum("bhqk,bhkd->bhqd", weights, v), "b h t d -> b t h d")
+
+
+@jax.custom_vjp
+def exact_gelu(x: Array) -> Array:
+    """Keeps only its input for the backward pass, where autodiff would keep two more arrays as wide as the MLP."""
+    return nn.gelu(x, approximate=False)
+
+
+def _normal_cdf(x: Array) -> Array:
+    return 0.5 + 0.5 * jax.lax.erf(x * 0.5**0.5)
+
+
+def _gelu_gradient(x: Array, cotangent: Array) -> tuple[Array]:
+    wide = x.astype(jnp.float32)
+    slope = _normal_cdf(wide) + wide * jnp.exp(-0.5 * wide * wide) * (2 * math.pi) ** -0.5
+    return (cotangent * slope.astype(x.dtype),)
+
+
+exact_gelu.defvjp(lambda x: ((x * _normal_cdf(x.astype(jnp.float32))).astype(x.dtype), x), _gelu_gradient)
 
 
 def layer_norm(architecture: Architecture) -> nn.LayerNorm:

@@ -8,6 +8,7 @@ import pytest
 
 from plot2api_jax.models import depthwise
 from plot2api_jax.models.classifier import Classifier
+from plot2api_jax.models.vit import exact_gelu
 
 erf = np.vectorize(math.erf)
 
@@ -153,3 +154,10 @@ def test_shifted_depthwise_has_the_values_and_gradients_of_the_grouped_one(rows,
         return jax.jit(jax.value_and_grad(lambda *a: (convolve(*a, stride) ** 3).sum(), (0, 1)))(x, kernel)
 
     jax.tree.map(assert_close, results(depthwise.depthwise), results(depthwise.grouped))
+
+
+def test_gelu_has_the_value_and_slope_of_its_definition():
+    x = np.linspace(-12, 12, 481)
+    values, slopes = jax.jit(jax.vmap(jax.value_and_grad(exact_gelu)))(x)
+    np.testing.assert_allclose(values, gelu(x), atol=5e-6)
+    np.testing.assert_allclose(slopes, (gelu(x + 1e-5) - gelu(x - 1e-5)) / 2e-5, atol=5e-6)
