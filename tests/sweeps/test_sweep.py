@@ -99,6 +99,13 @@ def test_a_shipped_sweep_runs_to_its_table(name, data, tiny_backbone, tmp_path, 
     assert Image.open(tmp_path / "plot.png").width > 500
 
 
+def test_the_sweep_in_the_docs_loads(tmp_path):
+    page = (Path(__file__).parents[2] / "docs/sweeps.md").read_text("utf-8")
+    (tmp_path / "losses.py").write_text(page.partition("```python\n")[2].partition("```")[0])
+    runs = load_sweep(f"{tmp_path / 'losses.py'}:train=a,test=b", [], None, tmp_path).runs
+    assert [(run.config.train.loss, run.config.seed) for run in runs[3:5]] == [("sigmoid", 1), ("focal", 1)]
+
+
 OWN = """
 def get_config(train, test):
     def run(row, **arguments):

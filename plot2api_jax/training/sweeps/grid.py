@@ -52,7 +52,7 @@ class Sweep:
     published: dict[str, dict[str, float]] = dataclasses.field(default_factory=dict)
 
 
-def load_sweep(text: str, overrides: Sequence[str], seeds: int, workdir: Path) -> Sweep:
+def load_sweep(text: str, overrides: Sequence[str], seeds: int | None, workdir: Path) -> Sweep:
     """`overrides` change every run. Each run's config is checked now, so that no mistake waits for its turn."""
     if any(word.partition("=")[0] == "--config.seed" for word in overrides):
         raise ConfigError("a sweep sets each run's seed; use --seeds")

@@ -32,7 +32,7 @@ def log_file(run: Run) -> Path:
     return run.folder.with_name(f"{run.folder.name}.log")
 
 
-def train_all(runs: Sequence[Run], jobs: int) -> list[Run]:
+def train_all(runs: Sequence[Run], jobs: int | None) -> list[Run]:
     """One run to a GPU, or `jobs` at once without one. Returns those that failed."""
     free = [{"CUDA_VISIBLE_DEVICES": gpu} for gpu in gpus()][: jobs or None] or [{}] * (jobs or 1)
     waiting, failed = list(runs), []
