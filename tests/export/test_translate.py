@@ -56,6 +56,7 @@ PRIMITIVES = {
     "batch merged": lambda x: (x.reshape(-1, 6) @ M).reshape(x.shape),
     "slices": lambda x: x[:, 1:4, -1] + x[:, 0, ::2] + x[:, 1::2, 1::2][:, :, 1] + jnp.split(x, [3], 1)[1][:, :, 2],
     "broadcast to the batch": lambda x: jnp.concatenate([jnp.broadcast_to(M, (x.shape[0], 1, 6, 6)), x], 1),
+    "no prefix tokens": lambda x: jnp.concatenate([x[:, :0], 2 * x[:, 0:]], 1),
     "broadcast summed": lambda x: jnp.broadcast_to(x[:, :1], x.shape).sum(1),
     "stacked and padded": lambda x: jnp.pad(jnp.stack(jnp.unstack(x, axis=1), 2), [(0, 0), (1, 2), (0, 1), (0, 0)]),
     "products": lambda x: jnp.einsum("bhqd,bkhd->bhkq", x, x) + jnp.einsum("ih,jw,bhwc->bijc", M, M.T, x) / 9,

@@ -235,14 +235,14 @@ def _window_sum(result: Any, x: Node, **params: Any) -> Node:
 _BROADCASTING: dict[str, Callable[..., Node]] = {
     "broadcast_in_dim": _broadcast,
     "convert_element_type": lambda result, x, **_: cast(x, result.dtype),
-    "erfc": lambda _, x: operation("Sub", constant(1, x.dtype), operation("Erf", x)),
+    "erfc": lambda result, x, **_: operation("Sub", constant(1, x.dtype), operation("Erf", x)),
     "integer_pow": _power,
     "iota": _iota,
-    "rsqrt": lambda _, x, **__: operation("Reciprocal", operation("Sqrt", x)),
+    "rsqrt": lambda result, x, **_: operation("Reciprocal", operation("Sqrt", x)),
     "select_n": lambda result, which, no, yes: operation("Where", which, yes, no, dtype=result.dtype),
-    "square": lambda _, x: operation("Mul", x, x),
+    "square": lambda result, x, **_: operation("Mul", x, x),
     "tile": _tile,
-    "transpose": lambda _, x, permutation: transpose(x, permutation),
+    "transpose": lambda result, x, permutation: transpose(x, permutation),
 }
 _SHAPING: dict[str, Callable[..., Node | list[Node]]] = {
     "concatenate": lambda result, *parts, dimension: operation("Concat", *parts, shape=result.shape, axis=dimension),
