@@ -106,7 +106,7 @@ def _read_weights(path: Path) -> dict[str, np.ndarray]:
 
 
 def _weights_file(weights: dict[str, np.ndarray], half: bool) -> bytes:
-    dtype = np.dtype(np.float16 if half else np.float32)
+    dtype = "float16" if half else "float32"
     for name, array in weights.items():
         if not (np.abs(array) <= np.finfo(dtype).max).all():
             raise AdapterError(f"{name} has values that {dtype} cannot hold")

@@ -1,5 +1,7 @@
 """Nodes as the bytes of an ONNX file."""
 
+from typing import Any
+
 import numpy as np
 import onnx
 from onnx import helper, numpy_helper
@@ -29,7 +31,7 @@ def serialize(outputs: dict[str, Node], metadata: dict[str, str] | None = None) 
         elif node.is_constant:
             graph.initializer.append(numpy_helper.from_array(node.value, name))
         else:
-            attributes = {
+            attributes: dict[str, Any] = {
                 key: helper.np_dtype_to_tensor_dtype(value) if isinstance(value, np.dtype) else value
                 for key, value in node.attributes.items()
             }

@@ -51,7 +51,8 @@ def _run(program: Any, arguments: list[Node], source: Node) -> list[Node]:
     values = dict(zip([*jaxpr.constvars, *jaxpr.invars], [*map(constant, constants), *arguments], strict=True))
 
     def read(variable: Any) -> Node:
-        return constant(variable.val, variable.aval.dtype) if isinstance(variable, Literal) else values[variable]
+        aval: Any = variable.aval
+        return constant(variable.val, aval.dtype) if isinstance(variable, Literal) else values[variable]
 
     for equation in jaxpr.eqns:
         results = _apply(equation, [read(variable) for variable in equation.invars], source)
