@@ -15,7 +15,7 @@ _PLOT2API = "https://pan.baidu.com/s/1I8btvuLwn5w3GnI-ZCV3Ew (code ISSE)"
 _LABEL_FILES = {"train": "train_label.txt", "test": "val_label.txt"}
 
 
-class PaperBuilder(PlotsBuilder, skip_registration=True):
+class PaperBuilder(PlotsBuilder, skip_registration=True):  # type: ignore[call-arg]
     """A line of a label file is a picture's name, then a 0 or 1 for each of `columns`."""
 
     link: str

@@ -21,7 +21,7 @@ tfds.core.utils.gcs_utils._is_gcs_disabled = True
 tfds.disable_progress_bar()
 
 
-class PlotsBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True):
+class PlotsBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  # type: ignore[call-arg]
     """Builds into a folder named by a fingerprint of its inputs, because TFDS itself would serve stale data."""
 
     VERSION = tfds.core.Version("1.0.0")

@@ -59,13 +59,13 @@ def scored_as(adapter: Adapter, logits: Logits, truths: Truths, labels_in: str |
 
 
 def evaluate(adapter: Adapter, logits: Logits, truths: Truths, labels_in: str | None = None) -> dict:
-    silent = ~recommended(adapter, logits).any(1)
+    silent = recommended(adapter, logits).sum(1) == 0
     is_plot = np.array([bool(truth) for truth in truths])
     refusals = {"plots_refused": _percent(silent[is_plot]), "non_plots_refused": _percent(silent[~is_plot])}
     scored = scored_as(adapter, logits, truths, labels_in)
     if not is_foreign(adapter.catalogue, labels_in):
         return summarise(scored, adapter.catalogue) | refusals
-    result = summarise(scored, None) | refusals | {"shared": list(scored.labels)}
+    result: dict = summarise(scored, None) | refusals | {"shared": list(scored.labels)}
     result["classes"] = {label: {"ap": None, "positives": 0} for label in adapter.labels} | result["classes"]
     return result | _fitting(adapter, logits, truths, load_catalogue(LANGUAGES[str(labels_in)]))
 

@@ -65,7 +65,7 @@ def _gathered(values: np.ndarray) -> np.ndarray:
 
 def on_any(*flags: bool) -> Bool[np.ndarray, " flags"]:
     """Whether each flag is set in any process. All must decide alike, or one would wait for ever."""
-    return _gathered(np.array(flags, bool)).any(0)
+    return np.asarray(_gathered(np.array(flags, bool)).any(0))
 
 
 def wait() -> None:

@@ -5,6 +5,7 @@ import re
 import resource
 import shutil
 import signal
+import types
 
 import jax
 import numpy as np
@@ -273,3 +274,12 @@ def test_the_report_stands_alone_and_shows_every_class(finished):
     assert report.count("<polygon") == 2 * 3
     for result in finished.results.values():
         assert all(f"AP {row['ap']:.1f}" in report for row in result["classes"].values())
+
+
+def test_features_that_would_not_fit_the_disk_are_refused_before_any_is_made(tiny_run, tmp_path, monkeypatch):
+    monkeypatch.setenv("PLOT2API_CACHE", str(tmp_path / "cache"))
+    needed = 50 * 2 * 5 * 32 * 2  # pictures, two arrays, tokens, width, bytes
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: types.SimpleNamespace(free=needed - 1))
+    with pytest.raises(TrainingError, match=r"no room.*cache_features=false"):
+        train_and_evaluate(tiny_run.config(), tmp_path / "run")
+    assert not list(tmp_path.glob("cache/features/*/*"))
