@@ -78,8 +78,8 @@ export class AnswerView {
     const panels = this.shown.answer?.panels ?? [];
     if (!panels.length) return [];
     return [null, ...panels.keys()].map((index) => {
-      const text = index === null ? "Whole figure" : `Panel ${index + 1}`;
-      return segment("panel", index ?? "whole", text, index === this.#panel, () => {
+      const text = index === null ? ["Whole figure"] : [element("span", {}, "Panel "), `${index + 1}`];
+      return segment("panel", index ?? "whole", element("span", {}, ...text), index === this.#panel, () => {
         [this.#panel, this.#pressed.example] = [index, null];
         this.#render();
         this.#onChoice();
@@ -112,7 +112,7 @@ export class AnswerView {
 
   #about({ use, equivalent }) {
     const other = [` ${OTHER[this.shown.language] ?? "Elsewhere"}: `, element("code", {}, equivalent)];
-    return element("p", { class: "about" }, use, ...(equivalent ? other : []));
+    return element("p", { class: "about" }, use, equivalent && element("span", {}, ...other));
   }
 
   /** `effect` names the element that the button changes, which on a phone may be off the screen. */
