@@ -65,8 +65,9 @@ class AttentionHead(Head):
         hidden = nn.gelu(nn.Dense(self.size, name="hidden")(x))
         # The whole picture's summary lets a mark be read in its context.
         hidden += nn.gelu(nn.Dense(self.size, name="context")(hidden.mean(1, keepdims=True)))
-        attention = jax.nn.softmax(self.per_class(hidden, "attention"), axis=1)
-        evidence = attention * self.per_class(hidden, "value")
+        # A token's vote is also its weight: separate attention weights did worse on pictures of another source.
+        votes = self.per_class(hidden, "votes")
+        evidence = jax.nn.softmax(votes, axis=1) * votes
         return Prediction(self.with_bias(evidence.sum(1) + self.per_class(x.mean(1), "linear")), evidence)
 
 
