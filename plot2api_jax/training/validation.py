@@ -18,7 +18,8 @@ def validate(corpus: Corpus, logits: Float[np.ndarray, "pictures outputs"]) -> d
 
     The loss breaks ties, which are common on a small set.
     """
-    figures, generated = {}, _generated(corpus)
+    figures: dict[str, float | None] = {}
+    generated = _generated(corpus)
     for kind, rows in (("real", np.flatnonzero(~generated)), ("generated", np.flatnonzero(generated))):
         scored = Scored(corpus.labels, logits[rows], [corpus.validation[row].labels for row in rows])
         figures |= {f"{kind}_map": mean(scored.ap()), f"{kind}_top1": scored.top1(corpus.labels)}

@@ -1,0 +1,15 @@
+"""The recipe of the matplotlib adapter that ships.
+
+    plot2api --config python:train=DIR[,test=DIR][,sketches=DIR] --workdir W
+    plot2api export --workdir W --half --out ADAPTER
+
+Without `train` it learns from generated pictures alone. `docs/results.md` has its time and figures.
+"""
+
+from ml_collections import ConfigDict
+
+from plot2api_jax.configs import shipped
+
+
+def get_config(train: str = "", test: str = "", sketches: str = "") -> ConfigDict:
+    return shipped.get_config("python", 3500, train, test, sketches)

@@ -1,0 +1,34 @@
+"""What the recipes of the two shipped adapters share."""
+
+from ml_collections import ConfigDict
+
+from plot2api_jax.configs import defaults
+
+NOTES = (
+    "It learnt from generated plots, simulated sketches and generated pictures that are no plots{real}. It saw no "
+    "sketch that a person drew. The test splits were looked at during development, so their figures may be a little "
+    "high; no test picture was trained on, or chose the checkpoint or a threshold."
+)
+REAL = (
+    ", and from real plots in public GitHub repositories with permissive licences, labelled by parsing the code that "
+    "drew them"
+)
+
+
+def generated(language: str, style: str, count: int, **settings: float) -> dict:
+    return {"generate": {"language": language, "style": style, "count": count, "seed": 1}, **settings}
+
+
+def get_config(language: str = "python", plots: int = 3500, train: str = "", *tests: str) -> ConfigDict:
+    config = defaults.get_config()
+    config.catalogue = {"python": "matplotlib", "r": "ggplot2"}[language]
+    config.notes = NOTES.format(real=REAL if train else "")
+    config.data.train = (
+        *([{"folder": train, "repeat": 2, "validation": 0.08}] if train else []),
+        generated(language, "plot", plots, validation=0.05),
+        generated(language, "sketch", 2400, validation=0.05),
+        generated("python", "non-plot", 400, validation=0.1),
+    )
+    config.data.test = tuple({"folder": folder} for folder in tests if folder)
+    config.train.update(epochs=6, rate=3e-3, weight_decay=0.3, evaluations=6)
+    return config
