@@ -6,8 +6,9 @@ plot2api sweep --config comparison:train=DIR,test=DIR,sketches=DIR --jobs 2
 # The same for every run.
 SIZE = {"model.image_size": 80, "train.epochs": 2, "train.batch": 16, "train.evaluations": 1}
 DATA = {"data.flip": True, "data.erase": 0.0, "catalogue": "matplotlib"}
-# Half of ViT-S. The CLS token says little half-way up, so the head reads the mean token.
-VIT = {"model.blocks": 6, "model.head": "mean"}
+# Half of ViT-S. The CLS token says little half-way up, so the head reads the mean token; in so few steps it
+# needs a higher rate, which a cross-validated linear probe chose.
+VIT = {"model.blocks": 6, "model.head": "mean", "train.rate": 1e-2}
 ROWS: dict[str, tuple[str, dict]] = {
     "Linear": ("paper", {"backbone": "small", "method": "linear"}),
     "VPT-8": ("paper", {"backbone": "small", "method": "vpt", "size": 8}),

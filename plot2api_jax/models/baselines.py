@@ -1,5 +1,7 @@
 """The tuning methods that Plot-Adapter is compared with."""
 
+from typing import ClassVar
+
 import flax.linen as nn
 import jax.numpy as jnp
 from einops import repeat
@@ -20,7 +22,7 @@ class LinearProbe(Tuning):
 class FullTuning(Tuning):
     """Every weight from `first_block` up; from block 0, the embeddings too."""
 
-    trainable = ("backbone/.*",)
+    trainable: ClassVar[tuple[str, ...]] = ("backbone/.*",)
 
 
 class DeepPrompts(Tuning):

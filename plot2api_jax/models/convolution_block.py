@@ -8,7 +8,7 @@ import jax.numpy as jnp
 from einops import reduce
 from jaxtyping import Array
 
-from plot2api_jax.models.depthwise import Grid, depthwise
+from plot2api_jax.models.depthwise import Grid, convolution, depthwise
 
 TokenMixer = Literal["3x3", "3x3+5x5+7x7", "stacked"]
 Gate = Literal["channel", "spatial"]
@@ -45,7 +45,7 @@ class ConvolutionBlock(nn.Module):
     @nn.compact
     def __call__(self, x: Grid, train: bool) -> Grid:
         x = x + self.mix_tokens(x)
-        x = x * nn.sigmoid(self.gate(x))
+        x = x * nn.sigmoid(self.gate(x, train))
         return x + self.mix_channels(x, train)
 
     def mix_tokens(self, x: Grid) -> Grid:
@@ -56,11 +56,14 @@ class ConvolutionBlock(nn.Module):
             return (mixed + Depthwise(5, name="five")(x) + Depthwise(7, name="seven")(x)) / 3
         return mixed
 
-    def gate(self, x: Grid) -> Array:
+    def gate(self, x: Grid, train: bool) -> Array:
         size = x.shape[-1]
         if self.attention == "spatial":
             summary = jnp.stack([x.mean(-1), x.max(-1)], axis=-1)
-            return nn.Conv(1, (3, 3), use_bias=False, kernel_init=fan_in_uniform(18), name="spatial")(summary)
+            init, convolve = fan_in_uniform(18), convolution(train)
+            return nn.Conv(1, (3, 3), use_bias=False, kernel_init=init, conv_general_dilated=convolve, name="spatial")(
+                summary
+            )
         squeezed = nn.relu(dense(reduce(x, "b h w c -> b 1 1 c", "mean"), max(8, size // 4), "squeeze"))
         return dense(squeezed, size, "excite")
 

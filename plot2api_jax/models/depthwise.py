@@ -1,6 +1,8 @@
-"""Depthwise convolution. XLA's own is many times slower on a CPU than it need be, so shifted copies stand in."""
+"""Convolutions that XLA runs many times too slowly on a CPU, where shifted copies stand in for them."""
 
 import functools
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import jax
 import jax.numpy as jnp
@@ -24,16 +26,34 @@ def grouped(x: Grid, kernel: Kernel, stride: int) -> Grid:
     )
 
 
+def convolution(train: bool) -> Callable | None:
+    """`nn.Conv`'s convolution, for padding of half the kernel; None stands for the usual one.
+
+    A training step loops over micro-batches, and in a loop XLA has only naive CPU code for a convolution's gradients.
+    """
+    return _as_product if train and jax.default_backend() == "cpu" else None
+
+
+def _as_product(
+    x: Grid, kernel: Float[Array, "side side channels features"], strides: Sequence[int], *_: Any, **__: Any
+) -> Grid:
+    return jnp.concatenate(_windows(x, len(kernel), strides[0]), axis=-1) @ kernel.reshape(-1, kernel.shape[-1])
+
+
+def _windows(x: Grid, side: int, stride: int) -> list[Grid]:
+    """What each tap of a kernel sees, row by row."""
+    (_, rows, columns, _), padded = x.shape, _padded(x, side)
+    return [padded[:, i : i + rows : stride, j : j + columns : stride] for i in range(side) for j in range(side)]
+
+
 def _padded(x: Grid, side: int) -> Grid:
     return jnp.pad(x, ((0, 0), (side // 2,) * 2, (side // 2,) * 2, (0, 0)))
 
 
 @functools.partial(jax.custom_vjp, nondiff_argnums=(2,))
 def _shifted(x: Grid, kernel: Kernel, stride: int) -> Grid:
-    (_, rows, columns, _), side = x.shape, len(kernel)
-    padded = _padded(x, side)
-    taps = [(i, j) for i in range(side) for j in range(side)]
-    terms = (padded[:, i : i + rows : stride, j : j + columns : stride] * kernel[i, j] for i, j in taps)
+    side = len(kernel)
+    terms = (window * kernel[divmod(tap, side)] for tap, window in enumerate(_windows(x, side, stride)))
     return functools.reduce(jnp.add, terms)
 
 

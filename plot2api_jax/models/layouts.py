@@ -69,7 +69,7 @@ def _sources(architecture: Architecture, part: str) -> dict[str, list[str]]:
     """For each parameter path of a part, the checkpoint keys that are joined into it."""
     names = _NAMES[architecture.layout]
     if part == "ends":
-        sources = {name: [names[name]] for name in ("positions", "cls") if name in names}
+        sources: dict[str, list[str]] = {name: [names[name]] for name in ("positions", "cls") if name in names}
         layers = {name: [names[name]] for name in ("patches", "final_norm")}
     else:
         sources, block = {}, f"{names['block']}.{part.removeprefix('block_')}"

@@ -32,8 +32,9 @@ class ModelSpec:
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> "ModelSpec":
-        hashable = {"mean": tuple(values["mean"]), "std": tuple(values["std"])}
-        spec = cls(**values | hashable | {"options": tuple(sorted(values["options"].items()))})
+        hashable: dict[str, Any] = {"mean": tuple(values["mean"]), "std": tuple(values["std"])}
+        hashable["options"] = tuple(sorted(values["options"].items()))
+        spec = cls(**values | hashable)
         spec = dataclasses.replace(spec, backbone=spec.source.id, blocks=spec.blocks or spec.source.architecture.depth)
         if spec.first_block < 0:
             spec = dataclasses.replace(spec, first_block=max(0, spec.blocks + spec.first_block))

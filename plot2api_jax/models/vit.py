@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
 import flax.linen as nn
 import jax
@@ -25,7 +25,7 @@ class Tuning(nn.Module):
     size: int
 
     # Regular expressions for the parameter paths that are trained, beside the head's.
-    trainable = ("tuning/.*",)
+    trainable: ClassVar[tuple[str, ...]] = ("tuning/.*",)
 
     @property
     def adapted(self) -> range:

@@ -1,5 +1,7 @@
 """A model's size and cost, from shapes alone."""
 
+from typing import Any
+
 import jax
 import jax.numpy as jnp
 from ml_collections import ConfigDict
@@ -36,5 +38,6 @@ def describe(config: ConfigDict, classes: int | None = None) -> dict:
         elif model.is_trained(path):
             counts["head" if path.startswith("params/head/") else "tuning"] += shape.size
     pixels = jax.ShapeDtypeStruct((1, spec.image_size, spec.image_size, 3), jnp.uint8)
-    flops = jax.jit(model.apply).lower(shapes, pixels).cost_analysis()["flops"]
-    return {"params": counts, "flops": int(flops), "classes": classes, "model": spec.to_dict()}
+    with jax.default_device("cpu"):  # not every backend counts the work of a program that it has not compiled
+        cost: Any = jax.jit(model.apply).lower(shapes, pixels).cost_analysis()
+    return {"params": counts, "flops": int(cost["flops"]), "classes": classes, "model": spec.to_dict()}

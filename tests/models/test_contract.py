@@ -82,7 +82,14 @@ def check_contract(tiny_backbone, few_pictures, real_cache, tmp_path, monkeypatc
         )
         config.model.options.update(options)
         config.data.update(flip=False, erase=0.0, validation=0.25)
-        config.train.update(epochs=STEPS * 3 / 9, batch=3, evaluations=2, devices=1, rate=0.05, calibrate=False)
+        config.train.update(
+            epochs=STEPS * 3 / 9,
+            batch=3,
+            evaluations=2,
+            devices=1,
+            rate=0.05 if network in ("vit", "efficientnet_b3") else 0.01,
+            calibrate=False,
+        )
         config.train.update(tuning_rate=3e-3, weight_decay=0.1)
         results = train.train_and_evaluate(config, tmp_path / "whole")
         first, last, runner = seen["first"], seen["last"], seen["runner"]

@@ -1,7 +1,9 @@
 """Each tuning method against a plain NumPy statement of the whole model, in float64."""
 
+import functools
 import math
 
+import flax.linen as nn
 import jax
 import numpy as np
 import pytest
@@ -161,3 +163,16 @@ def test_gelu_has_the_value_and_slope_of_its_definition():
     values, slopes = jax.jit(jax.vmap(jax.value_and_grad(exact_gelu)))(x)
     np.testing.assert_allclose(values, gelu(x), atol=5e-6)
     np.testing.assert_allclose(slopes, (gelu(x + 1e-5) - gelu(x - 1e-5)) / 2e-5, atol=5e-6)
+
+
+@pytest.mark.parametrize(("side", "stride"), [(3, 1), (3, 2), (7, 2)])
+def test_the_convolution_for_training_equals_the_usual_one(side, stride, assert_close):
+    rng = np.random.default_rng(0)
+    x, weights = rng.normal(size=(2, 4, 5, 3)), {"params": {"kernel": rng.normal(size=(side, side, 3, 2))}}
+    layer = functools.partial(nn.Conv, 2, (side, side), stride, side // 2, use_bias=False)
+    assert_close(
+        *(
+            jax.jit(layer(conv_general_dilated=depthwise.convolution(train)).apply)(weights, x)
+            for train in (True, False)
+        )
+    )

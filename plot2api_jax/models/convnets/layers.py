@@ -7,7 +7,7 @@ import flax.linen as nn
 import jax.numpy as jnp
 from jaxtyping import Array, Float
 
-from plot2api_jax.models.depthwise import Grid, depthwise
+from plot2api_jax.models.depthwise import Grid, convolution, depthwise
 
 _INIT = nn.initializers.he_normal()
 
@@ -52,6 +52,7 @@ class ConvNet(nn.Module):
         options: dict[str, Any] = {"use_bias": bias, "kernel_init": _INIT, "dtype": self.dtype, "name": name}
         if side == 1:  # a matrix product has faster gradients than a 1x1 convolution on a CPU
             return nn.Dense(features, **options)(x[:, ::stride, ::stride])
+        options["conv_general_dilated"] = convolution(train=self.has_rng("dropout"))
         return nn.Conv(features, (side, side), stride, padding=side // 2, **options)(x)
 
     @nn.nowrap

@@ -60,9 +60,9 @@ def load_sweep(text: str, overrides: Sequence[str], seeds: int | None, workdir: 
     path = _find(name)
     try:
         declared = runpy.run_path(str(path))["get_config"](**arguments)
-        seeds = seeds or declared.get("seeds", 1)
-        runs = [_run(seed, overrides, workdir, **entry) for seed in range(seeds) for entry in declared["runs"]]
-        sweep = Sweep(**{key: value for key, value in declared.items() if key != "seeds"} | {"runs": runs})
+        usual = declared.pop("seeds", 1)
+        runs = [_run(seed, overrides, workdir, **entry) for seed in range(seeds or usual) for entry in declared["runs"]]
+        sweep = Sweep(**declared | {"runs": runs})
     except Plot2ApiError:
         raise
     except Exception as error:  # a config is the user's own program

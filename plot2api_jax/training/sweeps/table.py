@@ -90,7 +90,8 @@ class Table:
         for row, cells in self.rows.items():
             for column, cell in cells.items():
                 if cell.planned or cell.published is not None:
-                    figures = [cell.mean, cell.spread, *(cell.interval or [None, None]), cell.published]
+                    low, high = cell.interval or (None, None)
+                    figures = [cell.mean, cell.spread, low, high, cell.published]
                     rounded = [figure and round(figure, 3) for figure in figures]
                     writer.writerow([_inert(row), _inert(column), len(cell.values), *rounded, cell.tuned_weights])
         return text.getvalue()
