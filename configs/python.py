@@ -7,7 +7,6 @@ Without `train` it learns from generated pictures alone. `docs/results.md` has i
 """
 
 from ml_collections import ConfigDict
-
 from plot2api_jax.configs import shipped
 
 

@@ -6,7 +6,6 @@ Without `test`, it is scored on other generated plots.
 """
 
 from ml_collections import ConfigDict
-
 from plot2api_jax.configs import defaults
 
 

@@ -1,7 +1,6 @@
 """What the recipes of the two shipped adapters share."""
 
 from ml_collections import ConfigDict
-
 from plot2api_jax.configs import defaults
 
 NOTES = (
