@@ -4,6 +4,7 @@ import ast
 import os
 import random
 import re
+import shutil
 import subprocess
 import warnings
 from pathlib import Path
@@ -126,12 +127,15 @@ def test_python_script_uses_all_that_it_defines(case):
 @pytest.fixture(scope="module")
 def r_scripts(tmp_path_factory):
     """Runs all R scripts in one process, as starting R and loading ggplot2 costs more than a plot."""
+    rscript = shutil.which(os.environ.get("PLOT2API_RSCRIPT", "Rscript"))
+    if not rscript:
+        pytest.skip("R is not installed")
     folder = tmp_path_factory.mktemp("r")
     scripts = {case: folder / str(number) for number, case in enumerate(R_CASES)}
     for case, path in scripts.items():
         path.write_text(GGPLOT2.script(case.split()))
     runner = Path(__file__).with_name("run_scripts.R")
-    subprocess.run([os.environ.get("PLOT2API_RSCRIPT", "Rscript"), runner, *scripts.values()], check=True, cwd=folder)
+    subprocess.run([rscript, runner, *scripts.values()], check=True, cwd=folder)
     return scripts
 
 
