@@ -1,9 +1,9 @@
-"""Writes a data folder of 200 pictures that are no plots, of kinds that no generator draws.
+"""Writes a data folder of 200 pictures that are no plots, none of them made by the project's generators.
 
     python benchmarks/non_plots.py OUT && plot2api evaluate --data OUT
 
 120 are crops of the photographs that come with scikit-image and scikit-learn. 80 are screenshots, taken in Chromium, of
-Python's standard library: its code, highlighted, and its manual. It needs those two packages, Playwright and `chromium`.
+Python's standard library: its code, highlighted, and its manual. It needs both packages, Playwright and `chromium`.
 """
 
 import argparse

@@ -26,7 +26,7 @@ def get_config(language: str = "python", plots: int = 3500, train: str = "", *te
         *([{"folder": train, "repeat": 2, "validation": 0.08}] if train else []),
         generated(language, "plot", plots, validation=0.05),
         generated(language, "sketch", 2400, validation=0.05),
-        generated("python", "non-plot", 400, validation=0.1),
+        generated("python", "non-plot", 500, validation=0.1),
     )
     config.data.test = tuple({"folder": folder} for folder in tests if folder)
     config.train.update(epochs=6, rate=3e-3, weight_decay=0.3, evaluations=6)

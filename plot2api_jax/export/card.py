@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from plot2api_jax.adapters.adapter import Adapter
+from plot2api_jax.models.backbones import BACKBONES
 
 # A class counts as a weak spot below this AP, if it has enough positives to tell.
 _WEAK_AP, _ENOUGH = 70, 5
@@ -15,7 +16,7 @@ def write_card(
 ) -> str:
     spec = adapter.spec
     library = f"{_text(adapter.catalogue.name)} " if adapter.catalogue else ""
-    backbone = f"`{spec.backbone}`" if spec.source.revision else "a local backbone"
+    backbone = f"`{spec.backbone}`" if spec.source.revision or spec.backbone in BACKBONES else "a local backbone"
     settings = {"seed": config["seed"], **config["train"]}
     settings |= {key: value for key, value in config["data"].items() if key not in ("train", "test")}
     model = {key: value for key, value in spec.to_dict().items() if key != "backbone"}

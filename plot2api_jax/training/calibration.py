@@ -8,8 +8,9 @@ from plot2api_jax.adapters.adapter import Calibration, sigmoid
 # Priors, in units of pictures, so that a class with two validation pictures stays near where training left it.
 _BIAS_PRIOR, _SCALE_PRIOR, _THRESHOLD_PRIOR = 3.0, 3.0, 0.1
 _CANDIDATES = np.arange(20, 81, 5) / 100
-# The plot detector's threshold is lowered until it turns away at most this share of validation plots.
-_PLOTS_REFUSED = 0.005
+# Users bring other kinds of non-plots than validation has, so the plot detector's threshold starts high. It is lowered
+# until it turns away at most this share of validation plots.
+_PLOT_THRESHOLD, _PLOTS_REFUSED = 0.9, 0.005
 
 
 def calibrate(
@@ -34,5 +35,5 @@ def calibrate(
     pull = _THRESHOLD_PRIOR * np.abs(_CANDIDATES - 0.5)[:, None] * (1 + 50 / (positives + 1))
     thresholds = _CANDIDATES[(f1 - pull).argmax(0)]
     if detects_plots:
-        thresholds[-1] = min(0.5, np.quantile(scores[truth[:, -1] > 0, -1], _PLOTS_REFUSED))
+        thresholds[-1] = min(_PLOT_THRESHOLD, np.quantile(scores[truth[:, -1] > 0, -1], _PLOTS_REFUSED))
     return Calibration(round(scale, 4), tuple(biases.round(4).tolist()), tuple(thresholds.round(4).tolist()))

@@ -1,11 +1,11 @@
 import pytest
 
 from plot2api_jax.sources.dice import Dice
-from plot2api_jax.sources.non_plots import documents, draw
+from plot2api_jax.sources.non_plots import documents, draw, handwriting
 from plot2api_jax.sources.non_plots.picture import KINDS
 
 
-@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.__name__)
+@pytest.mark.parametrize("kind", [*KINDS, handwriting.notes], ids=lambda kind: kind.__name__)
 @pytest.mark.parametrize("size", [(640, 300), (452, 640)])
 def test_each_kind_fills_the_frame(kind, size):
     image = kind(Dice(*size), size)
