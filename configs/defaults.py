@@ -1,4 +1,4 @@
-"""Every key of a config, with the tuned recipe's values. The other files change what they need."""
+"""Every key of a config, with its default. The other files change what they need."""
 
 from ml_collections import ConfigDict
 

@@ -17,5 +17,5 @@ def get_config(test: str = "", count: int = 700) -> ConfigDict:
     config.catalogue = "matplotlib"
     config.data.train = (generated("plot", 1), generated("sketch", 0.25), generated("non-plot", 0.05))
     config.data.test = ({"folder": test} if test else generated("plot", 0.2, seed=2),)
-    config.train.update(min_steps=0, evaluations=4)
+    config.train.update(rate=3e-3, weight_decay=0.3, min_steps=0, evaluations=4)
     return config

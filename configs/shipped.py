@@ -29,5 +29,5 @@ def get_config(language: str = "python", plots: int = 3500, train: str = "", *te
         generated("python", "non-plot", 500, validation=0.1),
     )
     config.data.test = tuple({"folder": folder} for folder in tests if folder)
-    config.train.update(epochs=6, rate=3e-3, weight_decay=0.3, evaluations=6)
+    config.train.update(epochs=7, rate=2e-3, tuning_rate=2e-3, weight_decay=0.3, average=0.997, evaluations=4)
     return config
