@@ -115,3 +115,11 @@ recipe("posterior_draws", 0.8, function() {
   ggplot(d, aes(x)) + maybe(0.55, geom_density(fill = fill, colour = NA), geom_histogram(fill = fill, bins = 40)) +
     maybe(0.6, upright_line(between(-1, 1)))
 })
+
+recipe("fine_histogram", 1.2, function() {
+  n <- how_many(1000, 8000)
+  d <- in_panels(0.25, function() {
+    data.frame(x = one_of(random_values(n), c(rnorm(n), runif(5, 10, 60)), round(rlnorm(n), 1), runif(n)))
+  })
+  ggplot(d, aes(x)) + mark(geom_histogram, bins = how_many(80, 400), fill = ink(0.2))
+})

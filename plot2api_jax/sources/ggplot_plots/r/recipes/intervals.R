@@ -103,3 +103,24 @@ recipe("crossbars", 2, function() {
     mark(geom_crossbar, mapping, width = maybe(0.7, between(0.2, 0.7)), position = dodge(d, 0.8), fill = paint(0.25)) +
     flip(0.15)
 })
+
+recipe("series_with_intervals", 2.6, function() {
+  d <- with_interval(series(how_many(4, 25), few_groups(), facets = 0.2, stock = 0), between(0.04, 0.2))
+  colour <- if (nlevels(d$g) > 1) aes(colour = g)
+  width <- as.numeric(diff(range(d$x))) * between(0.015, 0.05)
+  ggplot(d, aes(x, y, ymin = lo, ymax = hi)) + maybe(0.75, strokes(geom_line, colour)) + one_of(
+    list(mark(geom_errorbar, colour, width = width), maybe(0.75, mark(geom_point, colour))),
+    list(mark(geom_errorbar, colour, width = maybe(0.3, width)), maybe(0.75, mark(geom_point, colour))),
+    list(strokes(geom_linerange, colour), maybe(0.6, mark(geom_point, colour))),
+    mark(geom_pointrange, colour, size = 0.3)
+  )
+})
+
+# A thick inner and a thin outer interval, which one geom_pointrange cannot draw.
+recipe("nested_intervals", 1.2, function() {
+  d <- estimates(how_many(3, 18), signed = TRUE, facets = 0.15)
+  colour <- maybe(0.5, ink(), "black")
+  ggplot(d, aes(g, y)) + maybe(0.5, level_line(0)) + geom_linerange(aes(ymin = lo, ymax = hi), colour = colour) +
+    geom_linerange(aes(ymin = (lo + y) / 2, ymax = (hi + y) / 2), colour = colour, linewidth = between(1.2, 2.5)) +
+    maybe(0.75, big_dots()) + flip(0.6)
+})

@@ -174,3 +174,39 @@ recipe("small_multiples", 1.2, function() {
     list(band(d), geom_line(), maybe(0.5, geom_point(size = 0.8))), bars()
   ) + facet_wrap(~f)
 })
+
+recipe("slopes", 1.4, function() {
+  d <- series(how_many(2, 6), how_many(2, 30), facets = 0.25, stock = 0)
+  d$x <- factor(d$x)
+  colour <- if (nlevels(d$g) < 9) maybe(0.7, aes(colour = g))
+  ggplot(d, aes(x, y, group = g)) + strokes(geom_line, colour, alpha = veil()) + maybe(0.7, dots(colour))
+})
+
+recipe("forecast", 1.4, function() {
+  d <- series(how_many(30, 150), 1, facets = 0.15, stock = 0)
+  start <- part_way(d$x, between(0.5, 0.8))
+  ahead <- d[d$x >= start, ]
+  lead <- sqrt(unit_range(as.numeric(ahead$x)))
+  ahead$y <- mean(ahead$y) + lead * sd(d$y) * between(-1, 1)
+  ahead$half <- sd(d$y) * (0.2 + lead * between(0.5, 2))
+  fill <- ink(0.6)
+  fan <- function(share) {
+    mark(geom_ribbon, aes(ymin = y - share * half, ymax = y + share * half), data = ahead, fill = fill, alpha = 0.3)
+  }
+  ggplot(d[d$x < start, ], aes(x, y)) + fan(1) + maybe(0.5, fan(0.5)) + one_of(geom_line(), geom_line(), dots()) +
+    maybe(0.8, strokes(geom_line, data = ahead))
+})
+
+recipe("paths_over_points", 1.2, function() {
+  d <- observations(how_many(30, 200), facets = 0.1)
+  turn <- seq(0, 2 * pi, length.out = 60)
+  ring <- function(part) {
+    circle <- cbind(cos(turn), sin(turn)) %*% chol(cov(part[c("x", "y")])) * 2
+    data.frame(x = mean(part$x) + circle[, 1], y = mean(part$y) + circle[, 2], h = part$h[1])
+  }
+  colour <- maybe(0.6, aes(colour = h))
+  ggplot(d, aes(x, y)) + dots(colour) + one_of(
+    strokes(geom_path, modifyList(aes(group = h), as.list(colour)), data = do.call(rbind, lapply(split(d, d$h), ring))),
+    strokes(geom_path, data = some_rows(d, how_many(5, 30)))
+  )
+})

@@ -138,3 +138,20 @@ recipe("binary_outcomes", 0.5, function() {
   ggplot(data.frame(x, y = rbinom(length(x), 1, fit), fit), aes(x, y)) +
     maybe(0.6, dots(), dots(NULL, geom_jitter, height = 0.04)) + strokes(geom_line, aes(y = fit))
 })
+
+# Bands in the groups' colours, and logistic fits, are easily taken for a ribbon with a line.
+recipe("grouped_smooths", 1.8, function() {
+  d <- observations(how_many(25, 200), facets = 0.2)
+  binary <- chance(0.3)
+  if (binary) d$y <- rbinom(nrow(d), 1, plogis(1.5 * as.vector(scale(d$x))))
+  fit <- if (binary) geom_smooth(method = "glm", formula = y ~ x, method.args = list(family = binomial)) else {
+    geom_smooth(method = pick(c("lm", "loess")), formula = y ~ x, se = chance(0.8))
+  }
+  ggplot(d, maybe(0.7, aes(x, y, colour = h, fill = h), aes(x, y))) + maybe(0.7, geom_point()) + fit
+})
+
+recipe("jittered_blocks", 0.6, function() {
+  d <- observations(how_many(300, 4000), facets = 0.05)
+  d$k <- factor(round(unit_range(d$y) * how_many(2, 7)))
+  ggplot(d, aes(g, k)) + dots(by_colour(), geom_jitter)
+})
