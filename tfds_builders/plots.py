@@ -1,9 +1,11 @@
 """What every builder shares: pictures go through the project's reader and are stored at the model's size."""
 
 import dataclasses
+import functools
 import hashlib
+import itertools
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -19,10 +21,15 @@ from plot2api_jax.images.preprocess import digest
 tfds.core.utils.gcs_utils._is_gcs_disabled = True
 # Its own three bars cannot tell how long is left.
 tfds.disable_progress_bar()
+# A shard is held in memory while it is written.
+SHARD_PICTURES = 256
 
 
-class PlotsBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  # type: ignore[call-arg]
-    """Builds into a folder named by a fingerprint of its inputs, because TFDS itself would serve stale data."""
+class PlotsBuilder(tfds.core.ShardBasedBuilder, skip_registration=True):  # type: ignore[call-arg]
+    """Builds into a folder named by a fingerprint of its inputs, because TFDS itself would serve stale data.
+
+    It writes shard by shard: a `GeneratorBasedBuilder` holds a whole split in memory, and past 1 GB needs TensorFlow.
+    """
 
     VERSION = tfds.core.Version("1.0.0")
     RELEASE_NOTES: ClassVar = {"1.0.0": "Pixels at the model's size, and label indices."}
@@ -64,8 +71,13 @@ class PlotsBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  # 
             disable_shuffling=True,
         )
 
-    def _split_generators(self, dl_manager: tfds.download.DownloadManager) -> dict[str, Iterator[Any]]:
-        return {split: self._generate_examples(split) for split in self.listings}
+    def _shard_iterators_per_split(self, dl_manager: tfds.download.DownloadManager) -> dict[str, list[Callable]]:
+        return {split: self._shards(split) for split in self.listings}
+
+    def _shards(self, split: str) -> list[Callable]:
+        """Each takes its turn from one iterator. The last runs it to its end, where any problems are raised."""
+        examples, full = self._generate_examples(split), (len(self.listings[split].examples) - 1) // SHARD_PICTURES
+        return [functools.partial(itertools.islice, examples, size) for size in [*[SHARD_PICTURES] * full, None]]
 
     def _generate_examples(self, split: str) -> Iterator[tuple[int, dict[str, Any]]]:
         """Also notes a row for each example in the metadata, so that splitting need not read the pixels."""

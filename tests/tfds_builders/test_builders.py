@@ -168,3 +168,17 @@ def test_a_folder_is_refused_whole_and_reads_once_mended(tmp_path):
             prepare("folder", folder, AS_IS)
     expected = make_folder(folder)
     assert_holds(prepare("folder", folder, AS_IS)["train"], expected)
+
+
+@pytest.mark.parametrize("count", [2, 3, 6, 7])
+def test_a_split_too_large_for_memory_keeps_every_picture_in_order(tmp_path, monkeypatch, count):
+    monkeypatch.setattr("plot2api_jax.tfds_builders.plots.SHARD_PICTURES", 3)
+    monkeypatch.setattr("tensorflow_datasets.core.shuffle.MAX_MEM_BUFFER_SIZE", 1)
+    shown = [
+        save_picture(tmp_path / "data" / ("pie" if seed else "bar") / f"{seed}.png", seed) for seed in range(count)
+    ]
+    pictures = prepare("folder", tmp_path / "data", AS_IS)["train"]
+    np.testing.assert_array_equal([picture.pixels() for picture in pictures], shown)
+    (tmp_path / "data" / "bar" / "0.png").write_bytes(b"broken")
+    with pytest.raises(DataError, match=r"0\.png"):
+        prepare("folder", tmp_path / "data", AS_IS)
