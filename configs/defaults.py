@@ -55,7 +55,7 @@ def get_config() -> ConfigDict:
     train.calibrate = True  # fit scores and thresholds on validation data
     train.evaluations = 8  # validation passes, evenly spaced
     train.save_seconds = 120.0  # the longest time between checkpoints
-    train.dtype = "float32"  # bfloat16 speeds the backbone up on a GPU; the weights stay float32
+    train.dtype = "float32"  # or bfloat16, for the backbone: faster on a GPU, or on a CPU that has it
     train.devices = 0  # the most devices to use; 0 for all
     train.shard = False  # split weights and optimiser state between the devices, for full tuning
     train.remat = False  # compute activations again in the backward pass, to save memory

@@ -4,12 +4,13 @@ import argparse
 import json
 from pathlib import Path
 
-from plot2api_jax.cli.options import add_adapter_options
+from plot2api_jax.cli.options import add_adapter_options, add_dtype_option
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--data", type=Path, required=True, metavar="DIR", help="a data folder or its archive")
     add_adapter_options(parser)
+    add_dtype_option(parser)
     parser.add_argument(
         "--labels-in",
         choices=("python", "r"),
@@ -22,7 +23,7 @@ def run(args: argparse.Namespace) -> int:
     from plot2api_jax.recommend.recommender import Recommender
     from plot2api_jax.training import evaluation
 
-    recommender = Recommender(args.language, adapter=args.adapter, backbone=args.backbone)
+    recommender = Recommender(args.language, adapter=args.adapter, backbone=args.backbone, dtype=args.dtype)
     adapter = recommender.adapter
     logits, truths = evaluation.score_folder(recommender.scorer, args.data)
     result = evaluation.evaluate(adapter, logits, truths, args.labels_in)

@@ -11,6 +11,15 @@ def add_adapter_options(parser: argparse.ArgumentParser) -> argparse._MutuallyEx
     return choice
 
 
+def add_dtype_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--dtype",
+        choices=("float32", "bfloat16"),
+        default="float32",
+        help="bfloat16 is faster on hardware that has it, and moves scores slightly (default: float32)",
+    )
+
+
 def add_config_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--config",

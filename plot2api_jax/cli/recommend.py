@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from plot2api_jax.cli.options import add_adapter_options
+from plot2api_jax.cli.options import add_adapter_options, add_dtype_option
 from plot2api_jax.errors import ConfigError, ImageError, StorageError
 from plot2api_jax.recommend.display import printable
 
@@ -22,6 +22,7 @@ Input = tuple[str, str | bytes | ImageError]
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("images", nargs="+", metavar="IMAGE|DIR", help="pictures, folders, or - for standard input")
     add_adapter_options(parser)
+    add_dtype_option(parser)
     listed = parser.add_mutually_exclusive_group()
     listed.add_argument("--top", type=_from_one, metavar="K", help="how many APIs to list (default: 5)")
     listed.add_argument("--all", action="store_true", help="list every API")
@@ -46,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
     from plot2api_jax import storage
     from plot2api_jax.recommend.recommender import Recommender
 
-    recommender = Recommender(args.language, adapter=args.adapter, backbone=args.backbone)
+    recommender = Recommender(args.language, adapter=args.adapter, backbone=args.backbone, dtype=args.dtype)
     results = recommender.recommend_many(
         (source for _, source in inputs if not isinstance(source, ImageError)),
         top=None if args.all else args.top or 5,

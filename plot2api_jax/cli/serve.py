@@ -3,13 +3,14 @@
 import argparse
 import contextlib
 
-from plot2api_jax.cli.options import add_adapter_options
+from plot2api_jax.cli.options import add_adapter_options, add_dtype_option
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets your whole network in (default: 127.0.0.1)")
     parser.add_argument("--port", type=int, default=8000, metavar="N", help="0 takes a free one (default: 8000)")
     add_adapter_options(parser)
+    add_dtype_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -19,7 +20,7 @@ def run(args: argparse.Namespace) -> int:
     with listen(args.host, args.port) as listener:
         from plot2api_jax.web.server import load_recommenders, serve
 
-        recommenders = load_recommenders(args.language, args.adapter, args.backbone)
+        recommenders = load_recommenders(args.language, args.adapter, args.backbone, args.dtype)
         with contextlib.suppress(KeyboardInterrupt):
             serve(recommenders, listener, args.host, ready=f"Ready at {page_url(listener)} (Ctrl+C stops it)")
     return 0

@@ -25,6 +25,7 @@ Features = tuple[Tokens, Tokens]
 Weights = dict[str, Any]
 BACKBONE = "params/backbone/"
 STATE = "batch_stats"
+DTYPES = ("float32", "bfloat16")
 
 
 class Outputs(NamedTuple):
@@ -139,6 +140,12 @@ class Classifier:
             return {path.replace("/", "/backbone/", 1): array for path, array in arrays.items()}
         arrays = load_backbone(spec.source, spec.blocks, spec.image_size)
         return {BACKBONE + path: array for path, array in arrays.items()}
+
+    def as_held(self, path: str, array: Any) -> Any:
+        """A frozen matrix in the type that products use, so that it is not converted again for every picture."""
+        return (
+            array.astype(self.network.dtype, copy=False) if self.is_frozen(path) and path.endswith("kernel") else array
+        )
 
     def init(self, key: Array, given: Weights, sample: Pixels | Features) -> Weights:
         """Makes the weights that are not `given`. A head that standardises measures the sample."""

@@ -11,6 +11,7 @@ from einops import rearrange
 from jaxtyping import Array, Float
 
 from plot2api_jax.models.backbones import Architecture
+from plot2api_jax.models.dense import dense
 
 Tokens = Float[Array, "batch tokens width"]
 Heads = Float[Array, "batch tokens heads size"]
@@ -53,11 +54,11 @@ class Block(nn.Module):
     def setup(self) -> None:
         shape = self.architecture
         self.attention_norm = layer_norm(shape)
-        self.qkv = nn.Dense(3 * shape.width, dtype=self.dtype)
-        self.attention_out = nn.Dense(shape.width, dtype=self.dtype)
+        self.qkv = dense(3 * shape.width, self.dtype)
+        self.attention_out = dense(shape.width, self.dtype)
         self.mlp_norm = layer_norm(shape)
-        self.mlp_in = nn.Dense(shape.mlp_width, dtype=self.dtype)
-        self.mlp_out = nn.Dense(shape.width, dtype=self.dtype)
+        self.mlp_in = dense(shape.mlp_width, self.dtype)
+        self.mlp_out = dense(shape.width, self.dtype)
 
     def attend(self, x: Tokens, keep: int | None = None) -> Tokens:
         """x + attention(LN(x)), for the first `keep` tokens."""
@@ -83,7 +84,7 @@ class ViT(nn.Module):
     def setup(self) -> None:
         shape = self.architecture
         tokens = shape.prefix_tokens + (self.image_size // shape.patch) ** 2
-        self.patches = nn.Dense(shape.width, dtype=self.dtype)
+        self.patches = dense(shape.width, self.dtype)
         self.positions = self.param("positions", nn.initializers.normal(0.02), (tokens, shape.width))
         if shape.prefix_tokens:
             self.cls = self.param("cls", nn.initializers.zeros, (1, shape.width))

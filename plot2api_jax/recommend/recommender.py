@@ -34,16 +34,22 @@ class Recommender:
 
     Give a `language` ("python", the default, or "r") for an adapter that ships, or an `adapter` folder or hub id.
     `backbone` is a local copy of the adapter's backbone, for machines with no network.
+    `dtype="bfloat16"` is faster on hardware that has it, and moves scores slightly.
     """
 
     def __init__(
-        self, language: str | None = None, *, adapter: str | Path | None = None, backbone: str | Path | None = None
+        self,
+        language: str | None = None,
+        *,
+        adapter: str | Path | None = None,
+        backbone: str | Path | None = None,
+        dtype: str = "float32",
     ) -> None:
         if language is not None and adapter is not None:
             raise ConfigError("give a language or an adapter, not both")
         folder = shipped_adapter(language or "python") if adapter is None else find_adapter(adapter)
         self.adapter = load_adapter(folder, None if backbone is None else str(backbone))
-        self.scorer = Scorer(self.adapter)
+        self.scorer = Scorer(self.adapter, dtype)
 
     def recommend(
         self,

@@ -11,8 +11,8 @@ import numpy as np
 from jaxtyping import Float, UInt8
 
 from plot2api_jax.adapters.adapter import Adapter
-from plot2api_jax.errors import AdapterError
-from plot2api_jax.models.classifier import Classifier, Weights
+from plot2api_jax.errors import AdapterError, ConfigError
+from plot2api_jax.models.classifier import DTYPES, Classifier, Weights
 from plot2api_jax.models.pretrained import fingerprint
 from plot2api_jax.recommend import compiled
 
@@ -30,20 +30,22 @@ class Scorer:
     It holds no state that a call changes, so threads may share it.
     """
 
-    def __init__(self, adapter: Adapter) -> None:
+    def __init__(self, adapter: Adapter, dtype: str = "float32") -> None:
+        if dtype not in DTYPES:
+            raise ConfigError(f"dtype must be {' or '.join(DTYPES)}, not {dtype!r}")
         self.adapter = adapter
         spec = adapter.spec
-        self._model = Classifier(spec, adapter.outputs)
+        self._model = Classifier(spec, adapter.outputs, dtype)
         self.weights = jax.device_put(adapter.weights)
         if not self._model.self_contained:
             with _loading:
-                key = _Backbone(spec.backbone, spec.weights_file, spec.blocks, spec.image_size, self._model)
+                key = _Backbone(spec.backbone, spec.weights_file, spec.blocks, spec.image_size, dtype, self._model)
                 backbone, found = _load(key)
             if found != adapter.backbone_fingerprint:
                 raise AdapterError(f"the adapter was trained on other weights than those of {spec.backbone}")
             self.weights = backbone | self.weights
         self._program = compiled.cached(
-            f"{spec} {spec.source} {adapter.outputs} {_shapes(adapter.weights)}", self._build
+            f"{spec} {spec.source} {adapter.outputs} {dtype} {_shapes(adapter.weights)}", self._build
         )
 
     def __call__(self, pixels: UInt8[np.ndarray, "batch size size 3"]) -> Scores:
@@ -72,6 +74,7 @@ class _Backbone:
     weights_file: str
     blocks: int
     image_size: int
+    dtype: str
     model: Classifier = dataclasses.field(compare=False)
 
 
@@ -80,7 +83,7 @@ def _load(backbone: _Backbone) -> tuple[Weights, str]:
     arrays = backbone.model.pretrained()
     found = fingerprint(arrays)
     # Each array is let go once it is on the device, which halves the peak.
-    return {path: jax.device_put(arrays.pop(path)) for path in list(arrays)}, found
+    return {path: jax.device_put(backbone.model.as_held(path, arrays.pop(path))) for path in list(arrays)}, found
 
 
 def _shapes(weights: Weights) -> dict[str, tuple[int, ...]]:

@@ -14,6 +14,7 @@ from ml_collections import ConfigDict
 
 from plot2api_jax import configs  # type: ignore[attr-defined]
 from plot2api_jax.errors import ConfigError, Plot2ApiError
+from plot2api_jax.models.classifier import DTYPES
 from plot2api_jax.training.losses import LOSSES
 from plot2api_jax.training.step import OPTIMISERS
 
@@ -120,7 +121,7 @@ def check_config(config: ConfigDict) -> None:
         ("model.mean model.std", lambda v: all(isinstance(x, int | float) for x in v), "numbers"),
         ("train.average", lambda v: 0 <= v < 1, "at least 0 and below 1"),
         ("data.validation", lambda v: 0 <= v <= 0.5, "from 0 to 0.5"),
-        ("train.dtype", lambda v: v in ("float32", "bfloat16"), "float32 or bfloat16"),
+        ("train.dtype", lambda v: v in DTYPES, " or ".join(DTYPES)),
         ("train.loss", lambda v: v in LOSSES, f"one of {', '.join(LOSSES)}"),
         ("train.optimiser", lambda v: v in OPTIMISERS, f"one of {', '.join(OPTIMISERS)}"),
     ):

@@ -27,7 +27,7 @@ class Runner:
         self.model, self.devices = model, devices
         arrays = model.pretrained()
         self.backbone_fingerprint = fingerprint(arrays)
-        self.backbone = {path: devices.put(arrays.pop(path)) for path in list(arrays)}
+        self.backbone = {path: devices.put(model.as_held(path, arrays.pop(path))) for path in list(arrays)}
         self.frozen = {path: array for path, array in self.backbone.items() if model.is_frozen(path)}
         spec = model.spec
         self.cache = None

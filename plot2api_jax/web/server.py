@@ -15,14 +15,16 @@ log = logging.getLogger(__name__)
 MAX_CONNECTIONS = 256
 
 
-def load_recommenders(language: str | None, adapter: str | None, backbone: str | None) -> dict[str, Recommender]:
+def load_recommenders(
+    language: str | None, adapter: str | None, backbone: str | None, dtype: str
+) -> dict[str, Recommender]:
     """By language, with the one to show first in front. Each has answered once, so nothing is left to compile."""
     log.info("Loading the model...")
     if adapter is None:
         names = sorted(LANGUAGES, key=lambda name: name != language)
-        recommenders = {name: Recommender(name, backbone=backbone) for name in names}
+        recommenders = {name: Recommender(name, backbone=backbone, dtype=dtype) for name in names}
     else:
-        own = Recommender(adapter=adapter, backbone=backbone)
+        own = Recommender(adapter=adapter, backbone=backbone, dtype=dtype)
         recommenders = {own.adapter.catalogue.language if own.adapter.catalogue else "custom": own}
     for recommender in recommenders.values():
         recommender.recommend(STATIC / "examples" / "bars.webp")

@@ -47,6 +47,15 @@ def test_scores_are_those_of_the_model_run_plainly(recommender, examples):
     assert set(result.recommended) == {name for name, score in expected.items() if score >= 0.5}
 
 
+def test_bfloat16_halves_the_backbone_and_moves_scores_slightly(tiny_adapter, examples):
+    both = [Recommender(adapter=tiny_adapter, dtype=dtype) for dtype in ("float32", "bfloat16")]
+    exact, rough = ({a.name: a.score for a in r.recommend(examples / "curves.png", top=None).apis} for r in both)
+    assert rough != exact and rough == pytest.approx(exact, abs=0.02)
+    assert [r.scorer.weights["params/backbone/block_0/qkv/kernel"].dtype.itemsize for r in both] == [4, 2]
+    with pytest.raises(ConfigError, match="dtype must be float32 or bfloat16"):
+        Recommender(adapter=tiny_adapter, dtype="half")
+
+
 def test_a_fully_tuned_model_runs_on_its_own_weights_alone(recommender, altered, examples, monkeypatch):
     spec = dataclasses.replace(recommender.adapter.spec, method="full", first_block=0)
     model = Classifier(spec, recommender.adapter.outputs)

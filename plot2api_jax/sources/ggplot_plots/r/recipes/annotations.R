@@ -22,7 +22,8 @@ recipe("annotated", 6, function() {
     one_of(
       level_line(y), upright_line(x), note(x[1], y[1]),
       stroke_between(geom_segment, x, x, spans$y[1], y), stroke_between(geom_segment, x, at("x", n), y, y),
-      stroke_between(geom_segment, x, at("x", n), y, at("y", n)), stroke_between(geom_curve, x[1], at("x"), y[1], at("y")),
+      stroke_between(geom_segment, x, at("x", n), y, at("y", n)),
+      stroke_between(geom_curve, x[1], at("x"), y[1], at("y")),
       annotate("point", x = x, y = y, colour = ink(), size = between(2, 4)),
       annotate("rect", xmin = x[1], xmax = at("x"), ymin = -Inf, ymax = Inf, fill = ink(), alpha = between(0.15, 0.4))
     )
