@@ -20,12 +20,13 @@ from plot2api_jax.sources.generate import generate
 GENERATORS = {"matplotlib": ("python", "plot"), "ggplot2": ("r", "plot"), "sketch": ("python", "sketch")}
 
 
-def measure(name: str, count: int, workers: int) -> tuple[float, float, float]:
+def measure(name: str, count: int, workers: int, keep: Path | None) -> tuple[float, float, float]:
     """The rate, and the peak MB of this process and of the largest one below it that has ended."""
     language, style = GENERATORS[name]
-    with tempfile.TemporaryDirectory() as out:
+    with tempfile.TemporaryDirectory() as scratch:
+        (out := (keep or Path(scratch)) / f"{name}-{count}").mkdir(parents=True)
         start = time.perf_counter()
-        generate(Path(out), language=language, style=style, count=count, seed=0, workers=workers, non_plots=0)
+        generate(out, language=language, style=style, count=count, seed=1, workers=workers, non_plots=0)
         rate = count / (time.perf_counter() - start)
     per_megabyte = 2**20 if sys.platform == "darwin" else 2**10
     own, below = (resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
@@ -37,6 +38,7 @@ def main() -> None:
     parser.add_argument("--generators", nargs="+", choices=GENERATORS, default=list(GENERATORS))
     parser.add_argument("--counts", nargs="+", type=int, default=[1000, 10000])
     parser.add_argument("--workers", type=int, default=2)
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="a new folder to leave the pictures in")
     args = parser.parse_args()
     print("| generator | pictures | pictures/s | main process, MB | largest child, MB |\n|---|---|---|---|---|")
     for name in args.generators:
@@ -44,7 +46,7 @@ def main() -> None:
             # A peak never falls, so each measurement needs a new process.
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
                 try:
-                    rate, own, below = fresh.submit(measure, name, count, args.workers).result()
+                    rate, own, below = fresh.submit(measure, name, count, args.workers, args.keep).result()
                 except MissingProgramError as error:
                     print(f"skipped {name}: {error}", file=sys.stderr)
                     break
