@@ -29,6 +29,7 @@ from peer.race import Setup, Standing, apart, cores, race
 from plot2api_jax import storage
 from plot2api_jax.models.backbones import find_backbone
 
+DTYPES = ("float32", "bfloat16")
 ROWS = ("training", "inference-1", "inference-32", "folder", "onnx", "cold", "learning")
 # The peer's batch where the choice is its own.
 PEER_BATCH = 8
@@ -37,7 +38,8 @@ PEER_BATCH = 8
 class Benchmark:
     def __init__(self, args: argparse.Namespace, setup: Setup) -> None:
         self.args, self.setup = args, setup
-        self.modes = args.modes or ["eager", "compiled", *["float32"] * setup.gpu]
+        self.half = setup.dtype == "bfloat16"
+        self.modes = args.modes or ["eager", "compiled", *["float32"] * self.half]
         # A GPU needs many steps for a turn that is long enough to time.
         self.repeats = 30 if setup.gpu else 1
         size = (8192, 30) if setup.gpu else (2048, 3)
@@ -51,7 +53,7 @@ class Benchmark:
 
     def difference(self, standings: dict[str, Standing]) -> str:
         """Of logits or, in training, of the losses and of Adam's mean gradient for Ws, which every block adds to."""
-        ours, *peers = (standing.results[: 1 if self.setup.gpu else None] for standing in standings.values())
+        ours, *peers = (standing.results[: 1 if self.half else None] for standing in standings.values())
         worst = np.max(
             [
                 np.linalg.norm(one - other) / np.linalg.norm(other)
@@ -60,7 +62,7 @@ class Benchmark:
                 for one, other in zip(*turn, strict=True)
             ]
         )
-        if not worst < (0.1 if self.setup.gpu else 1e-3):
+        if not worst < (0.1 if self.half else 1e-3):
             sys.exit(f"the two sides do not compute the same: their results differ by a relative {worst:.1e}")
         return f", same to {worst:.0e}"
 
@@ -136,6 +138,7 @@ def parse() -> argparse.Namespace:
     parser.add_argument("--rounds", type=int, default=2, help="timed turns, after one to compile (default: 2)")
     parser.add_argument("--modes", nargs="+", choices=("eager", "compiled", "float32"), help="PyTorch's (default: all)")
     parser.add_argument("--cpu", action="store_true", help="leave any GPU unused")
+    parser.add_argument("--dtype", choices=DTYPES, default="float32", help="of both sides on a CPU (default: float32)")
     parser.add_argument("--backbone", default="in21k", help="of the paper's model; or a ViTModel's folder")
     parser.add_argument("--adapter", default="python", help="for the folder, onnx and cold rows (default: python)")
     parser.add_argument("--data", type=Path, help="a test folder, for the mAP of the onnx and learning rows")
@@ -178,7 +181,7 @@ def main() -> None:
         os.environ.update(XLA_PYTHON_CLIENT_PREALLOCATE="false", PYTHONDONTWRITEBYTECODE="")
         if not gpu:
             os.environ.update(CUDA_VISIBLE_DEVICES="", JAX_PLATFORMS="cpu")
-        setup = Setup(backbone_folder(args.backbone), args.adapter, scratch, gpu)
+        setup = Setup(backbone_folder(args.backbone), args.adapter, scratch, gpu, "bfloat16" if gpu else args.dtype)
         device = apart("ours.prepare", setup, 32 * PEER_BATCH if gpu else 2 * PEER_BATCH)
         benchmark = Benchmark(args, setup)
         print(f"{device}, {cores()} cores: one large product runs at {benchmark.matmul / 1e9:.0f} GFLOP/s.\n")

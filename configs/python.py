@@ -11,4 +11,4 @@ from plot2api_jax.configs import shipped
 
 
 def get_config(train: str = "", test: str = "", sketches: str = "") -> ConfigDict:
-    return shipped.get_config("python", 3500, train, test, sketches)
+    return shipped.get_config("python", 8000, train, test, sketches)

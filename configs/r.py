@@ -11,4 +11,4 @@ from plot2api_jax.configs import shipped
 
 
 def get_config(train: str = "", test: str = "") -> ConfigDict:
-    return shipped.get_config("r", 6500, train, test)
+    return shipped.get_config("r", 10000, train, test)

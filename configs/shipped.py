@@ -18,15 +18,15 @@ def generated(language: str, style: str, count: int, **settings: float) -> dict:
     return {"generate": {"language": language, "style": style, "count": count, "seed": 1}, **settings}
 
 
-def get_config(language: str = "python", plots: int = 3500, train: str = "", *tests: str) -> ConfigDict:
+def get_config(language: str = "python", plots: int = 8000, train: str = "", *tests: str) -> ConfigDict:
     config = defaults.get_config()
     config.catalogue = {"python": "matplotlib", "r": "ggplot2"}[language]
     config.notes = NOTES.format(real=REAL if train else "")
     config.data.train = (
-        *([{"folder": train, "repeat": 2, "validation": 0.08}] if train else []),
-        generated(language, "plot", plots, validation=0.05),
-        generated(language, "sketch", 2400, validation=0.05),
-        generated("python", "non-plot", 500, validation=0.1),
+        *([{"folder": train, "repeat": 3, "validation": 0.08}] if train else []),
+        generated(language, "plot", plots, validation=0.04),
+        generated(language, "sketch", 3000, validation=0.05),
+        generated("python", "non-plot", 700, validation=0.1),
     )
     config.data.test = tuple({"folder": folder} for folder in tests if folder)
     config.train.update(epochs=7, rate=2e-3, tuning_rate=2e-3, weight_decay=0.3, average=0.997, evaluations=4)

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import jax
-import jax.numpy as jnp
 import numpy as np
 from ml_collections import ConfigDict
 from plot2api_jax.configs import paper
@@ -27,7 +26,7 @@ def paper_config(setup: Setup) -> ConfigDict:
     config = paper.get_config(backbone=setup.backbone)
     config.model.image_size = json.loads(Path(setup.backbone, "config.json").read_bytes())["image_size"]
     config.model.options.dropout = DROPOUT
-    config.train.update(rate=RATE, tuning_rate=RATE, dtype="bfloat16" if setup.gpu else "float32")
+    config.train.update(rate=RATE, tuning_rate=RATE, dtype=setup.dtype)
     return config
 
 
@@ -66,7 +65,7 @@ def flops(spec: ModelSpec, train: bool = False) -> float:
 
 
 def matmul(setup: Setup, side: int, repeats: int) -> Iterator[Any]:
-    matrix = jax.random.normal(jax.random.key(0), (side, side), jnp.bfloat16 if setup.gpu else jnp.float32)
+    matrix = jax.random.normal(jax.random.key(0), (side, side), setup.dtype)
     yield Work(repeats, 2 * side**3)
     while True:
         for _ in range(repeats):
@@ -76,7 +75,7 @@ def matmul(setup: Setup, side: int, repeats: int) -> Iterator[Any]:
 
 def _placed(model: Classifier, put: Any) -> dict[str, jax.Array]:
     arrays = model.pretrained()
-    return {path: put(arrays.pop(path)) for path in list(arrays)}
+    return {path: put(model.as_held(path, arrays.pop(path))) for path in list(arrays)}
 
 
 def training(setup: Setup, batch: int, repeats: int) -> Iterator[Any]:
@@ -122,7 +121,7 @@ def inference(setup: Setup, batch: int, repeats: int) -> Iterator[Any]:
 
 
 def folder(setup: Setup) -> Iterator[Any]:
-    recommender, paths = Recommender(adapter=setup.adapter), setup.pictures
+    recommender, paths = Recommender(adapter=setup.adapter, dtype=setup.dtype), setup.pictures
     yield Work(len(paths), flops(recommender.adapter.spec))
     while True:
         yield [answer.recommended for answer in recommender.recommend_many(paths)]

@@ -31,6 +31,7 @@ class Setup:
     adapter: str  # the one that stands for the product
     scratch: Path
     gpu: bool
+    dtype: str
 
     @property
     def paper_adapter(self) -> Path:

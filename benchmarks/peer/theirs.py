@@ -1,4 +1,4 @@
-"""PyTorch's contestants. A mode is "eager", "compiled" or, for the paper's own set-up on a GPU, "float32"."""
+"""PyTorch's contestants. A mode is "eager", "compiled" or, for the paper's own set-up beside bfloat16, "float32"."""
 
 import itertools
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from peer.race import DROPOUT, RATE, Setup, Work, product_flops, random_batch
 
 
 def build(setup: Setup, mode: str, **options: Any) -> PaperModel:
-    model = PaperModel(setup.backbone, half=setup.gpu and mode != "float32", **options)
+    model = PaperModel(setup.backbone, half=setup.dtype == "bfloat16" and mode != "float32", **options)
     if mode == "compiled":
         model.compile_blocks()
     return model.to(device(setup))
@@ -29,7 +29,7 @@ def flops(model: PaperModel, train: bool = False) -> float:
 
 
 def matmul(setup: Setup, side: int, repeats: int) -> Iterator[Any]:
-    matrix = torch.randn(side, side, device=device(setup), dtype=torch.bfloat16 if setup.gpu else torch.float32)
+    matrix = torch.randn(side, side, device=device(setup), dtype=getattr(torch, setup.dtype))
     yield Work(repeats, 2 * side**3)
     while True:
         for _ in range(repeats):
