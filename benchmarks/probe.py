@@ -14,6 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler, scale
 
 from plot2api_jax.catalogue import LANGUAGES, load_catalogue
+from plot2api_jax.cli.options import add_dtype_option
 from plot2api_jax.data.corpus import load_corpus
 from plot2api_jax.data.prepare import Picture
 from plot2api_jax.models.classifier import Classifier
@@ -38,12 +39,13 @@ def main() -> None:
     parser.add_argument("folders", nargs="+", metavar="REAL")
     parser.add_argument("--language", choices=LANGUAGES, default="python")
     parser.add_argument("--generated", type=Path, required=True, metavar="DIR")
+    add_dtype_option(parser)
     args = parser.parse_args()
     config = load_config(args.language)
     config.data.test = tuple({"folder": folder} for folder in args.folders)
     spec = ModelSpec.from_dict(config.model.to_dict())
     corpus = load_corpus(config.data, spec.preprocessing, args.generated, config.seed)
-    runner = Runner(Classifier(spec, 1), Devices(config.train.batch), cache_features=True)
+    runner = Runner(Classifier(spec, 1, args.dtype), Devices(config.train.batch), cache_features=True)
     pictures, scaler = corpus.train + corpus.validation, StandardScaler()
     inputs = scaler.fit_transform(mean_tokens(runner, pictures))
     columns = corpus.targets(pictures).T[: len(corpus.labels)]

@@ -29,5 +29,6 @@ def get_config(language: str = "python", plots: int = 8000, train: str = "", *te
         generated("python", "non-plot", 700, validation=0.1),
     )
     config.data.test = tuple({"folder": folder} for folder in tests if folder)
-    config.train.update(epochs=7, rate=2e-3, tuning_rate=2e-3, weight_decay=0.3, average=0.997, evaluations=4)
+    config.model.head_size = 512
+    config.train.update(epochs=5, rate=2e-3, tuning_rate=2e-3, weight_decay=0.6, average=0.997, evaluations=4)
     return config

@@ -10,7 +10,7 @@ _BIAS_PRIOR, _SCALE_PRIOR, _THRESHOLD_PRIOR = 3.0, 3.0, 0.1
 _CANDIDATES = np.arange(20, 81, 5) / 100
 # Users bring other kinds of non-plots than validation has, so the plot detector's threshold starts high. It is lowered
 # until it turns away at most this share of validation plots.
-_PLOT_THRESHOLD, _PLOTS_REFUSED = 0.9, 0.005
+_PLOT_THRESHOLD, _PLOTS_REFUSED = 0.7, 0.005
 
 
 def calibrate(

@@ -21,33 +21,33 @@ def _overlay(p: Panel, labels: str, probability: float) -> str:
 
 
 def image(p: Panel) -> str:
-    look, rng = p.look, p.data.rng
-    kind = look.pick("matrix", "matrix", "field", "noise", "texture", "texture")
-    n = look.size(2, 14) if kind == "matrix" else look.size(16, 100)
-    if kind == "matrix":
-        z = rng.random((n, n)) * look.pick(0.15, 1) + np.eye(n) * rng.uniform(0.5, 1, n)
-    elif kind == "texture":
-        frequency = np.hypot(*np.meshgrid(np.fft.fftfreq(n), np.fft.fftfreq(n))) + 1 / n
-        z = np.fft.ifft2(np.fft.fft2(rng.normal(size=(n, n))) / frequency**1.8).real
-    else:
-        z = shapes.field(p.data, n)[2] + rng.normal(size=(n, n)) * (kind == "noise")
-    colours = look.pick("gray", p.colour_map) if kind == "texture" else p.colour_map
-    p.colour_bar(p.ax.imshow(z, cmap=colours, aspect=look.pick("equal", "equal", "auto")))
-    if n < 7 and look.chance(0.6):
+    look = p.look
+    kind = look.pick("matrix", "matrix", "field", *shapes.RASTERS)
+    n = look.size(2, 14) if kind == "matrix" else look.size(16, 120)
+    z = shapes.raster(p.data, n, kind)
+    colours = look.pick("gray", p.colour_map) if kind in ("texture", "sparse") else p.colour_map
+    placed = {"extent": (-3, 3, -3, 3), "origin": "lower"} if kind != "matrix" and look.chance(0.25) else {}
+    p.colour_bar(p.ax.imshow(z, cmap=colours, aspect=look.pick("equal", "equal", "equal", "auto"), **placed))
+    if n < 11 and look.chance(0.6):
         for (row, column), value in np.ndenumerate(z):
             p.ax.text(column, row, f"{value * 90:.0f}", ha="center", va="center", color="w" if row == column else "k")
     p.ax.grid(False)
-    return "imshow"
+    return _overlay(p, "imshow", 0.4 if placed else 0)
 
 
 def mesh(p: Panel) -> str:
     n = p.look.size(6, 100)
     x, y, z = shapes.field(p.data, n)
     z = z + p.data.rng.normal(size=z.shape) * z.std() * p.look.pick(0, 0, 0.3, 1)
+    if p.look.chance(0.3):
+        z = shapes.raster(p.data, n, p.look.pick("texture", "stripes", "layers"))
     bend, edges = p.look.pick(0, 0, 0, 0.3), "k" if n < 20 and p.look.chance(0.3) else "none"
+    y = y + bend * np.sin(x)
+    if p.look.chance(0.6):
+        x, y = (x + 3) * p.look.pick(0.5, 2, 10, 100), (y + 3) * p.unit
     p.ax.grid(False)
-    p.colour_bar(p.ax.pcolormesh(x, y + bend * np.sin(x), z, cmap=p.colour_map, edgecolors=edges, shading="nearest"))
-    return _overlay(p, "pcolormesh", 0.1)
+    p.colour_bar(p.ax.pcolormesh(x, y, z, cmap=p.colour_map, edgecolors=edges, shading="nearest"), 0.65)
+    return _overlay(p, "pcolormesh", 0.25 if x.min() < 0 else 0)
 
 
 def contours(p: Panel) -> str:
@@ -59,7 +59,7 @@ def contours(p: Panel) -> str:
 
 
 def filled_contours(p: Panel) -> str:
-    grid, levels = shapes.field(p.data, 50), p.look.size(6, 30)
+    grid, levels = shapes.field(p.data, 50), p.look.size(6, 50)
     p.colour_bar(p.ax.contourf(*grid, levels, cmap=p.colour_map, alpha=p.look.pick(1, 1, 0.7)))
     outlined = p.look.chance(0.25)
     if outlined:
@@ -72,15 +72,21 @@ def decision_regions(p: Panel) -> str:
     x, y, z = shapes.field(p.data, 90)
     angles = 2 * np.pi * np.arange(classes) / classes + p.data.between(0, 6)
     centres = 1.4 * np.stack([np.cos(angles), np.sin(angles)], axis=1)
-    bent = x + look.pick(0, 0.5) * z / z.std()
+    bent = x + look.pick(0, 0.5, 1) * z / z.std()
     region = np.argmin([np.hypot(bent - a, y - b) for a, b in centres], axis=0)
-    call = look.pick("contourf", "contourf", "pcolormesh")
+    call, outlined = look.pick("contourf", "pcolormesh"), look.chance(0.25)
+    # In notebooks, filled contours are mostly see-through and meshes mostly solid.
+    alpha = look.pick(0.2, 0.3, 0.4, 0.8) if call == "contourf" else look.pick(1, 1, 1, 0.4)
+    colours = look.pick("coolwarm", "RdYlBu", "Paired", "Paired", "Pastel1", "Pastel2", "Set3", "viridis", "brg")
     p.ax.grid(False)
-    getattr(p.ax, call)(x, y, region, cmap=look.pick("coolwarm", "RdYlBu", "Paired", "viridis", "brg"), alpha=0.35)
-    edge, n = look.pick("k", "face"), look.size(15, 120)
+    getattr(p.ax, call)(x, y, region, cmap=colours, alpha=alpha)
+    if outlined:
+        p.ax.contour(x, y, region, np.arange(classes - 1) + 0.5, colors="k", linewidths=look.pick(1, 2))
+    edge, n, size = look.pick("k", "face"), look.size(15, 300), look.pick(None, None, 12)
     for i, centre in enumerate(centres):
-        p.ax.scatter(*p.data.rng.normal(centre, 0.6, (n, 2)).clip(-2.9, 2.9).T, color=p.colour(i), edgecolors=edge)
-    return f"{call} scatter"
+        points = p.data.rng.normal(centre, 0.6, (n, 2)).clip(-2.9, 2.9).T
+        p.ax.scatter(*points, s=size, color=p.colour(i), edgecolors=edge)
+    return f"{call} scatter{' contour' * outlined}"
 
 
 def _flow(p: Panel, n: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
@@ -120,8 +126,20 @@ def _turn(p: Panel) -> None:
 def surface(p: Panel) -> str:
     _turn(p)
     ink = {"cmap": p.colour_map} if p.look.chance(0.75) else {"color": p.colour()}
-    p.ax.plot_surface(*shapes.field(p.data, p.look.count(15, 36)), alpha=p.look.pick(1, 1, 0.6), **ink)
-    return _overlay(p, "plot_surface", 0.15)
+    x, y, z = shapes.field(p.data, p.look.count(15, 36))
+    alpha, manner = (
+        p.look.pick(1, 1, 0.6),
+        p.look.weighted({"plot_surface": 8, "contour plot_surface": 1.2, "contour": 0.8}),
+    )
+    if manner == "contour":
+        p.ax.contour(x, y, z, p.look.count(20, 50), cmap=p.colour_map)
+        return manner
+    p.ax.plot_surface(x, y, z, alpha=alpha, **ink)
+    if manner != "plot_surface":
+        floor = z.min() - 0.7 * np.ptp(z)
+        p.ax.contour(x, y, z, 10, offset=floor, cmap=p.colour_map)
+        p.ax.set_zlim(floor, z.max())
+    return _overlay(p, manner, 0.15)
 
 
 def wireframe(p: Panel) -> str:

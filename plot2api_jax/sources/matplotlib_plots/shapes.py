@@ -115,3 +115,31 @@ def field(dice: Dice, n: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         np.tanh(a * x + np.sin(b * y)) + y / 4,
     )
     return x, y, z
+
+
+def raster(dice: Dice, n: int, kind: str) -> np.ndarray:
+    """An `n` by `n` array; `kind` is matrix, field or one of `RASTERS`."""
+    rng, (x, y, z) = dice.rng, field(dice, n)
+    noise = rng.normal(size=(n, n))
+    if kind == "matrix":
+        return rng.random((n, n)) * dice.pick(0.15, 1) + np.eye(n) * rng.uniform(0.5, 1, n)
+    if kind == "texture":
+        frequency = np.hypot(*np.meshgrid(np.fft.fftfreq(n), np.fft.fftfreq(n))) + 1 / n
+        return np.fft.ifft2(np.fft.fft2(noise) / frequency ** dice.between(1.2, 2.2)).real
+    if kind == "sparse":
+        return (rng.random((n, n)) < dice.scale(0.005, 0.4)) + np.eye(n) * dice.pick(0, 1)
+    if kind == "layers":
+        return np.digitize(dice.pick(y + np.clip(x, -1, 1) / 2, 2 * z / z.std()), np.sort(rng.uniform(-2, 2, 3)))
+    if kind == "stripes":
+        return dice.pick(noise[:1], noise[:, :1], np.sin(x * (y + 4))) + noise * dice.between(0, 0.5)
+    if kind == "fractal":
+        point, steps = (x + 1j * y) / 2, np.zeros((n, n))
+        constant = dice.pick(point - 0.5, -0.8 + 0.156j, 0.285 + 0.01j)
+        for _ in range(30):
+            inside = np.abs(point) < 2
+            point, steps = np.where(inside, point**2 + constant, point), steps + inside
+        return steps
+    return z + noise * (kind == "noise")
+
+
+RASTERS = ("noise", "texture", "texture", "sparse", "layers", "stripes", "fractal")

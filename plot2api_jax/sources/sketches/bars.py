@@ -88,6 +88,21 @@ def _distribution(dice: Dice, bins: int) -> np.ndarray:
     return shape / shape.max()
 
 
+def _write_beside(panel: Panel, centres: np.ndarray, lengths: np.ndarray) -> None:
+    """Lying bars often have no scale, and read like a list: a name, a bar and a number in each row."""
+    dice, writer = panel.dice, panel.writer
+    inside, numbered, scale = dice.chance(0.3), dice.chance(0.6), dice.uniform(0.85, 1.3)
+    if dice.chance(0.5):
+        panel.hand.line(panel.at(0, 0), panel.at(0, 1))
+    for centre, length in zip(centres, lengths, strict=True):
+        if inside:
+            writer.write(writer.phrase(2), panel.at(0.03, centre), align=0, scale=0.8, room=0.85 * length * panel.width)
+        else:
+            writer.write(writer.phrase(2), panel.at(-0.04, centre), align=1, scale=scale, room=110)
+        if numbered:
+            writer.write(str(round(length * 900)), panel.at(length + 0.03, centre), align=0, scale=scale)
+
+
 def _bars(panel: Panel, horizontal: bool) -> None:
     dice, hand = panel.dice, panel.hand
     layout = dice.weighted({"single": 62, "grouped": 12 if horizontal else 20, "stacked": 18})
@@ -109,7 +124,9 @@ def _bars(panel: Panel, horizontal: bool) -> None:
     base = 0.45 if layout == "single" and count > 3 and dice.chance(0.08) else 0
     if base:
         values = base + values * 0.48 * np.where(dice.permutation(count) % 2, -1, 1)[:, None]
-    if horizontal:
+    if horizontal and not base and panel.style.wordy and dice.chance(0.45):
+        _write_beside(panel, centres, values.max(axis=1))
+    elif horizontal:
         panel.axes(y_names=centres, origin=(base, 0), omit_y=0)
     else:
         panel.axes(x_names=centres, origin=(0, base), omit_y=0.06)

@@ -22,6 +22,19 @@ def annotate(panel: Panel, *, sides_free: bool) -> None:
     if sides_free and dice.chance(0.2):
         corner = dice.pick([panel.at(1.14, 0.45), panel.at(-0.08, 0) + np.array([0, 72])])
         (_table if dice.chance(0.2) else _paragraph)(panel, corner)
+    if sides_free and dice.chance(0.12):
+        _large_writing(panel)
+
+
+def _large_writing(panel: Panel) -> None:
+    """Writing that outweighs the plot, which must not make the picture pass for notes."""
+    dice, writer = panel.dice, panel.writer
+    scale = dice.uniform(1.2, 1.9)
+    for row in range(dice.count(1, 3)):
+        place = panel.at(0.5, 1) - (0, 85 + row * writer.size * scale * 1.3)
+        writer.write(writer.phrase(7), place, scale=scale, room=1.3 * panel.width)
+    if dice.chance(0.5):
+        writer.write(writer.phrase(3), panel.at(0, 0.5) - (95, 0), degrees=90, scale=scale, room=1.2 * panel.height)
 
 
 def _callout(panel: Panel) -> None:
