@@ -2,7 +2,7 @@
 
     plot2api --config finetune:train=DIR[,test=DIR][,start=python][,catalogue=FOLDER] --workdir W
 
-`start` begins from an adapter that ships, so that a few hundred pictures are enough. `docs/results.md` has its figures.
+`start` begins from an adapter that ships, so that a few hundred pictures are enough. `docs/speed.md` has its figures.
 """
 
 from ml_collections import ConfigDict
