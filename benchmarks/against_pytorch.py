@@ -6,7 +6,7 @@
 
 It needs the torch and onnx extras, and Linux or macOS. With a GPU, both sides use one, in bfloat16, and PyTorch also
 runs as the paper ran it, in eager float32. Speed-ups and memory shares are against PyTorch's fastest mode. Where both
-sides run the same model, their results must agree or the run stops.
+sides run the same model, their results must agree or the run stops. On a CPU, `--dtype` sets both sides.
 
 Columns: `turns` is the slowest and fastest turn; `peak MB` is the process's resident memory or, on a GPU, the device
 memory in use; `compile s` is what the first turn took beyond the others; `matmul share` is the rate of the matrix
@@ -27,9 +27,9 @@ import numpy as np
 from peer.race import Setup, Standing, apart, cores, race
 
 from plot2api_jax import storage
+from plot2api_jax.cli.options import add_dtype_option
 from plot2api_jax.models.backbones import find_backbone
 
-DTYPES = ("float32", "bfloat16")
 ROWS = ("training", "inference-1", "inference-32", "folder", "onnx", "cold", "learning")
 # The peer's batch where the choice is its own.
 PEER_BATCH = 8
@@ -138,7 +138,7 @@ def parse() -> argparse.Namespace:
     parser.add_argument("--rounds", type=int, default=2, help="timed turns, after one to compile (default: 2)")
     parser.add_argument("--modes", nargs="+", choices=("eager", "compiled", "float32"), help="PyTorch's (default: all)")
     parser.add_argument("--cpu", action="store_true", help="leave any GPU unused")
-    parser.add_argument("--dtype", choices=DTYPES, default="float32", help="of both sides on a CPU (default: float32)")
+    add_dtype_option(parser)
     parser.add_argument("--backbone", default="in21k", help="of the paper's model; or a ViTModel's folder")
     parser.add_argument("--adapter", default="python", help="for the folder, onnx and cold rows (default: python)")
     parser.add_argument("--data", type=Path, help="a test folder, for the mAP of the onnx and learning rows")

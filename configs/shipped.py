@@ -6,7 +6,8 @@ from plot2api_jax.configs import defaults
 NOTES = (
     "It learnt from generated plots, simulated sketches and generated pictures that are no plots{real}. It saw no "
     "sketch that a person drew. The test splits were looked at during development, so their figures may be a little "
-    "high; no test picture was trained on, or chose the checkpoint or a threshold."
+    "high; no test picture was trained on, or chose the checkpoint or an API's threshold. The ceiling on the plot "
+    "detector's threshold, and some kinds of simulated sketch, followed a look at refused test pictures."
 )
 REAL = (
     ", and from real plots in public GitHub repositories with permissive licences, labelled by parsing the code that "
