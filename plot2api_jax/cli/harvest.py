@@ -12,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from plot2api_jax.sources.harvest import harvest
+    from plot2api_jax.harvest import harvest
 
     print(harvest(args.source, args.out, language=args.language, force=args.force))
     return 0

@@ -100,7 +100,7 @@ def generate(
 
 
 def _render(series: Series, index: int) -> Encoded:
-    image, labels = series.draw(index)
+    image, labels, _ = series.draw(index)
     return encode(image), labels
 
 

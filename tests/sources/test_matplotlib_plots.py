@@ -60,7 +60,7 @@ def test_every_api_is_drawn():
 
 @pytest.mark.parametrize("index", range(8))
 def test_pictures_are_small_labelled_and_not_blank(index):
-    image, labels = draw(3, index)
+    image, labels, _ = draw(3, index)
     assert image.mode == "RGB" and 200 <= max(image.size) <= 384
     assert labels and list(labels) == sorted(set(labels))
     darkest, lightest = image.convert("L").getextrema()

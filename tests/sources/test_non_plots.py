@@ -15,6 +15,6 @@ def test_each_kind_fills_the_frame(kind, size):
 
 def test_pictures_have_no_labels_and_repeat():
     drawings = [draw(0, index) for index in range(6)]
-    assert all(labels == () and image.mode == "RGB" and max(image.size) == 384 for image, labels in drawings)
+    assert all(labels == () and image.mode == "RGB" and max(image.size) == 384 for image, labels, _ in drawings)
     assert draw(0, 2) == drawings[2]
     assert len({image.tobytes() for image, _ in drawings}) == 6

@@ -21,7 +21,7 @@ def test_the_language_does_not_change_the_picture(index):
 def test_every_recipe_leaves_ink_and_labels_in_both_languages(recipe, monkeypatch):
     monkeypatch.setattr(figure, "RECIPES", {recipe: 1})
     for index, language in enumerate(["python", "r"]):
-        image, labels = draw(len(recipe.__name__), index, language)
+        image, labels, _ = draw(len(recipe.__name__), index, language)
         assert image.mode == "RGB"
         assert max(image.size) <= 448
         grey = np.asarray(image.convert("L"), float)

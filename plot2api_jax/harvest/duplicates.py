@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from plot2api_jax.sources.harvest.chunks import Dropped
+from plot2api_jax.harvest.chunks import Dropped
 
 _SIDE = 24
 # Rescaling and JPEG move the thumbnail's cells by a few grey levels; one moved point or bar moves some by far more.

@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Callable
 
-from plot2api_jax.sources.harvest.chunks import UNKNOWN_CODE
-from plot2api_jax.sources.harvest.python_calls import PYPLOT, call_built_in, call_method
-from plot2api_jax.sources.harvest.python_figures import Arguments, Figures
-from plot2api_jax.sources.harvest.python_values import (
+from plot2api_jax.harvest.chunks import UNKNOWN_CODE
+from plot2api_jax.harvest.python_calls import PYPLOT, call_built_in, call_method
+from plot2api_jax.harvest.python_figures import Arguments, Figures
+from plot2api_jax.harvest.python_values import (
     Axes,
     Constant,
     Figure,

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from plot2api_jax.sources.harvest.chunks import Chunk, Dropped, Picture
+from plot2api_jax.harvest.chunks import Chunk, Dropped, Picture
 
 # nbformat 3 uses the short names.
 _BASE64_KEYS = ("image/png", "png", "image/jpeg", "jpeg")

@@ -5,10 +5,10 @@ import re
 import warnings
 from collections.abc import Sequence
 
-from plot2api_jax.sources.harvest.chunks import UNKNOWN_CODE, UNREADABLE_CODE, Drawing
-from plot2api_jax.sources.harvest.python_expressions import Expressions
-from plot2api_jax.sources.harvest.python_figures import LABELS, Arguments, Figures
-from plot2api_jax.sources.harvest.python_values import Constant, Function, Imported, Options, Value, either, element
+from plot2api_jax.harvest.chunks import UNKNOWN_CODE, UNREADABLE_CODE, Drawing
+from plot2api_jax.harvest.python_expressions import Expressions
+from plot2api_jax.harvest.python_figures import LABELS, Arguments, Figures
+from plot2api_jax.harvest.python_values import Constant, Function, Imported, Options, Value, either, element
 
 # IPython's syntax and Python 2's print, as plain Python that draws the same.
 _REWRITES = [

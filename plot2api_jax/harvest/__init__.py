@@ -1,5 +1,5 @@
 """Turns notebooks and knitted documents into a data folder, by reading their code and never running it."""
 
-from plot2api_jax.sources.harvest.collect import Summary, harvest
+from plot2api_jax.harvest.collect import Summary, harvest
 
 __all__ = ["Summary", "harvest"]

@@ -9,7 +9,7 @@ from urllib.parse import unquote, unquote_to_bytes
 
 from markdown_it import MarkdownIt
 
-from plot2api_jax.sources.harvest.chunks import Chunk, Dropped, Picture
+from plot2api_jax.harvest.chunks import Chunk, Dropped, Picture
 
 OVERWRITTEN = "its figure file was overwritten by another build"
 _OUTSIDE = "a link that leads out of the folder"

@@ -3,7 +3,7 @@
 import pytest
 
 from plot2api_jax.catalogue import load_catalogue
-from plot2api_jax.sources.harvest.chunks import (
+from plot2api_jax.harvest.chunks import (
     NO_KNOWN_CALL,
     UNKNOWN_BRANCH,
     UNKNOWN_CODE,
@@ -11,7 +11,7 @@ from plot2api_jax.sources.harvest.chunks import (
     UNREADABLE_CODE,
     pair,
 )
-from plot2api_jax.sources.harvest.python_code import PythonReader
+from plot2api_jax.harvest.python_code import PythonReader
 
 
 def read(*cells, pictures=1):

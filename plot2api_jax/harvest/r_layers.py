@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from plot2api_jax.catalogue import load_catalogue
-from plot2api_jax.sources.harvest.chunks import UNKNOWN_CODE
-from plot2api_jax.sources.harvest.r_syntax import Call, Literal, Name, Node
+from plot2api_jax.harvest.chunks import UNKNOWN_CODE
+from plot2api_jax.harvest.r_syntax import Call, Literal, Name, Node
 
 _NOT_GEOMS = {"coord_flip", "coord_polar", "facet"}
 _GEOMS = {label: label for label in load_catalogue("ggplot2").entries.keys() - _NOT_GEOMS} | {

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, replace
 
-from plot2api_jax.sources.harvest.chunks import UNKNOWN_BRANCH, UNKNOWN_CODE, UNREADABLE_CODE, Drawing
-from plot2api_jax.sources.harvest.r_layers import Layers, layers_of
-from plot2api_jax.sources.harvest.r_syntax import Call, Literal, Name, Node, parse, tokens
+from plot2api_jax.harvest.chunks import UNKNOWN_BRANCH, UNKNOWN_CODE, UNREADABLE_CODE, Drawing
+from plot2api_jax.harvest.r_layers import Layers, layers_of
+from plot2api_jax.harvest.r_syntax import Call, Literal, Name, Node, parse, tokens
 
 _STOCK_DATA = {"mpg", "mtcars", "diamonds", "iris", "economics", "faithful", "faithfuld", "midwest", "ToothGrowth"}
 _ASSIGNMENTS = ("<-", "<<-", "=", "->", "->>")

@@ -3,8 +3,8 @@
 import pytest
 
 from plot2api_jax.catalogue import load_catalogue
-from plot2api_jax.sources.harvest.chunks import NO_KNOWN_CALL, UNKNOWN_BRANCH, UNKNOWN_CODE, UNREADABLE_CODE, pair
-from plot2api_jax.sources.harvest.r_code import RReader
+from plot2api_jax.harvest.chunks import NO_KNOWN_CALL, UNKNOWN_BRANCH, UNKNOWN_CODE, UNREADABLE_CODE, pair
+from plot2api_jax.harvest.r_code import RReader
 
 BASE = "ggplot(d, aes(x, y))"
 

@@ -15,15 +15,15 @@ from tqdm import tqdm
 from plot2api_jax.errors import ConfigError, DataError, ImageError, StorageError
 from plot2api_jax.folders import write_labels
 from plot2api_jax.folders.layout import visible
+from plot2api_jax.harvest.chunks import NO_KNOWN_CALL, Chunk, Drawing, Dropped, Picture, pair
+from plot2api_jax.harvest.duplicates import Duplicates
+from plot2api_jax.harvest.knitted import OVERWRITTEN, read_knitted
+from plot2api_jax.harvest.notebooks import read_notebook
+from plot2api_jax.harvest.provenance import provenance
+from plot2api_jax.harvest.python_code import PythonReader
+from plot2api_jax.harvest.python_figures import PHOTOGRAPH
+from plot2api_jax.harvest.r_code import RReader
 from plot2api_jax.images import read_image
-from plot2api_jax.sources.harvest.chunks import NO_KNOWN_CALL, Chunk, Drawing, Dropped, Picture, pair
-from plot2api_jax.sources.harvest.duplicates import Duplicates
-from plot2api_jax.sources.harvest.knitted import OVERWRITTEN, read_knitted
-from plot2api_jax.sources.harvest.notebooks import read_notebook
-from plot2api_jax.sources.harvest.provenance import provenance
-from plot2api_jax.sources.harvest.python_code import PythonReader
-from plot2api_jax.sources.harvest.python_figures import PHOTOGRAPH
-from plot2api_jax.sources.harvest.r_code import RReader
 from plot2api_jax.storage import locked, staged_entries
 
 _READERS: dict[str, type[PythonReader | RReader]] = {"python": PythonReader, "r": RReader}

@@ -2,9 +2,9 @@
 
 import re
 
-from plot2api_jax.sources.harvest.chunks import UNKNOWN_CODE
-from plot2api_jax.sources.harvest.python_figures import LABELS, Arguments, Figures
-from plot2api_jax.sources.harvest.python_values import (
+from plot2api_jax.harvest.chunks import UNKNOWN_CODE
+from plot2api_jax.harvest.python_figures import LABELS, Arguments, Figures
+from plot2api_jax.harvest.python_values import (
     Axes,
     Figure,
     Imported,

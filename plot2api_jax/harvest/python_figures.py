@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 
 from plot2api_jax.catalogue import load_catalogue
-from plot2api_jax.sources.harvest.chunks import UNKNOWN_BRANCH, UNKNOWN_CODE, Drawing
-from plot2api_jax.sources.harvest.python_values import Axes, Constant, Figure, Imported, Items, Options, Value, constant
+from plot2api_jax.harvest.chunks import UNKNOWN_BRANCH, UNKNOWN_CODE, Drawing
+from plot2api_jax.harvest.python_values import Axes, Constant, Figure, Imported, Items, Options, Value, constant
 
 PHOTOGRAPH = "imshow of a photograph"
 _CLEARED = "its figure was cleared or closed on the way"

@@ -14,8 +14,8 @@ from PIL import Image, ImageDraw
 from plot2api_jax.cli import harvest as command
 from plot2api_jax.errors import DataError, StorageError
 from plot2api_jax.folders import read_folder
-from plot2api_jax.sources.harvest import harvest
-from plot2api_jax.sources.harvest.knitted import OVERWRITTEN
+from plot2api_jax.harvest import harvest
+from plot2api_jax.harvest.knitted import OVERWRITTEN
 from plot2api_jax.storage import locked
 
 POINTS = "ggplot(d, aes(x, y)) + geom_point()"
