@@ -18,10 +18,6 @@ MAX_BYTES = 200_000_000
 MAX_PIXELS = 250_000_000
 # Larger pictures are shrunk on reading. The model sees far fewer pixels, even of one panel.
 MAX_SIDE = 2048
-IMAGE_SUFFIXES = frozenset(
-    {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".heic", ".heif", ".avif"}
-    | {".svg", ".pdf"}
-)
 # Pillow is told which decoders it may try, so that EPS never starts Ghostscript.
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "HEIF", "PPM")
 _SIGNATURES = (b"\x89PNG", b"\xff\xd8", b"GIF8", b"RIFF", b"BM", b"II*\0", b"MM\0*")
