@@ -31,13 +31,13 @@ def test_every_recipe_leaves_ink_and_labels_in_both_languages(recipe, monkeypatc
 
 
 def test_a_pie_is_a_polar_bar_in_r(monkeypatch):
-    monkeypatch.setattr(figure, "_choose_recipes", lambda dice: [circles.pie])
+    monkeypatch.setattr(figure, "_choose_recipes", lambda *_: [circles.pie])
     assert draw(0, 0, "python").labels == ("pie",)
     assert draw(0, 0, "r").labels == ("bar", "coord_polar")
 
 
 def test_like_panels_are_facets_in_r_alone(monkeypatch):
-    monkeypatch.setattr(figure, "_choose_recipes", lambda dice: [circles.pie] * 2)
+    monkeypatch.setattr(figure, "_choose_recipes", lambda *_: [circles.pie] * 2)
     assert draw(0, 0, "python").labels == ("pie",)
     assert "facet" in draw(0, 0, "r").labels
 

@@ -6,7 +6,7 @@ from plot2api_jax.sources.dice import Dice
 from plot2api_jax.sources.non_plots.page import Size
 from plot2api_jax.sources.sketches import dice as sketch_dice
 from plot2api_jax.sources.sketches.hand import Hand
-from plot2api_jax.sources.sketches.ink import render
+from plot2api_jax.sources.sketches.ink import frame, render
 from plot2api_jax.sources.sketches.lettering import Writer
 from plot2api_jax.sources.sketches.paper import capture
 from plot2api_jax.sources.sketches.style import choose_style
@@ -27,4 +27,5 @@ def notes(dice: Dice, size: Size) -> Image.Image:
         if row == 0 or dice.chance(0.15):
             hand.line((left, top + writer.size * 0.7), (left + dice.between(40, 140), top + writer.size * 0.7))
     photographed = not style.digital and dice.chance(0.8)
-    return capture(render(hand, person, photographed), style, person, photographed).resize(size)
+    ink = render(hand, frame(hand, person, photographed), person)
+    return capture(ink, style, person, photographed).resize(size)

@@ -43,13 +43,16 @@ def histogram(panel: Panel) -> None:
         for (left, right), height, before in zip(pairwise(edges), heights, [0, *heights[:-1]], strict=True):
             box = panel.box(left, 0, right, height)
             hand.fill(box, texture, colour)
+            for part in ("bar", "histogram"):
+                hand.cover(part, box.copy())
             if manner == "shared":
                 box[0] = panel.at(left, min(before, height))
             if manner != "skyline":
                 hand.corners(box, outline)
     panel.marks.add(marks.HISTOGRAM)
     if dice.chance(0.14):
-        hand.curve(rounded(panel.at((edges[:-1] + edges[1:]) / 2, shape + 0.04)), panel.colour(2))
+        with hand.drawing("line"):
+            hand.curve(rounded(panel.at((edges[:-1] + edges[1:]) / 2, shape + 0.04)), panel.colour(2))
         panel.marks.add(marks.DENSITY)
 
 
@@ -69,6 +72,7 @@ def spans(panel: Panel) -> None:
             edges = (lengths.cumsum() / lengths.sum())[:-1]
         for left, right in edges.reshape(-1, 2):
             box = panel.box(left, level - half, right, level + half)
+            panel.hand.cover("lying_bar", box)
             panel.hand.fill(box, texture, panel.colour(row))
             panel.hand.corners(closed(box), panel.colour(row))
     panel.marks.add(marks.SPANS)
@@ -96,11 +100,13 @@ def _write_beside(panel: Panel, centres: np.ndarray, lengths: np.ndarray) -> Non
         panel.hand.line(panel.at(0, 0), panel.at(0, 1))
     for centre, length in zip(centres, lengths, strict=True):
         if inside:
-            writer.write(writer.phrase(2), panel.at(0.03, centre), align=0, scale=0.8, room=0.85 * length * panel.width)
+            writer.write(
+                writer.phrase(2), panel.at(0.03, centre), "y_tick", align=0, scale=0.8, room=0.85 * length * panel.width
+            )
         else:
-            writer.write(writer.phrase(2), panel.at(-0.04, centre), align=1, scale=scale, room=110)
+            writer.write(writer.phrase(2), panel.at(-0.04, centre), "y_tick", align=1, scale=scale, room=110)
         if numbered:
-            writer.write(str(round(length * 900)), panel.at(length + 0.03, centre), align=0, scale=scale)
+            writer.write(str(round(length * 900)), panel.at(length + 0.03, centre), "value", align=0, scale=scale)
 
 
 def _bars(panel: Panel, horizontal: bool) -> None:
@@ -110,11 +116,11 @@ def _bars(panel: Panel, horizontal: bool) -> None:
     abreast = series if layout == "grouped" else 1
     count = dice.count(2, 4) if layout == "grouped" else dice.pick([2, 3, 3, 4, 4, 5, 5, 6, 7, 8, dice.count(5, 12)])
     # Upright bars that touch need something else to say that they are not a histogram.
-    touching = layout == "single" and (horizontal or (panel.style.colourful and count < 8)) and dice.chance(0.15)
+    touching = layout == "single" and (horizontal or count < (8 if panel.style.colourful else 5)) and dice.chance(0.15)
     pitch = dice.uniform(0.85, 0.98) / (count + 0.2)
     centres = (np.arange(count) + 0.7 + dice.normal(0, 0 if touching else 0.05, count)) * pitch
-    breadth = pitch * (1 if touching else dice.uniform(0.55 if abreast > 1 else 0.3, 0.78)) / abreast
-    values = dice.uniform(0.18, 1, (count, series))
+    breadth = pitch * (1 if touching else dice.uniform(0.55 if abreast > 1 else 0.22, 0.86)) / abreast
+    values = dice.uniform(dice.pick([0.07, 0.18, 0.3]), 1, (count, series))
     if dice.chance(0.55 if horizontal else 0.3):
         values = np.sort(values, axis=0)[:: dice.pick([1, 1, -1] if horizontal else [1, -1, -1])]
     if layout == "stacked":
@@ -136,7 +142,8 @@ def _bars(panel: Panel, horizontal: bool) -> None:
 
     textures = panel.textures(series)
     rainbow = series == 1 and (touching or dice.chance(0.35))
-    inked, annotated, floored = dice.chance(0.45), dice.chance(0.1), dice.chance(0.2)
+    inked, annotated, floored = dice.chance(0.45), dice.chance(0.18), dice.chance(0.3)
+    borderless = set(textures) <= {"solid", "highlight"} and dice.chance(0.4)
     for bar, part in product(range(count), range(series)):
         near = centres[bar] + breadth * (part % abreast - abreast / 2)
         far = near + breadth * (1 if touching or series > 1 else dice.uniform(0.87, 1.13))
@@ -144,17 +151,22 @@ def _bars(panel: Panel, horizontal: bool) -> None:
         box = np.array([at(near, low), at(near, high), at(far, high), at(far, low)])
         colour = panel.colour(bar if rainbow else part)
         hand.fill(box, textures[part], colour)
-        hand.corners(closed(box) if floored else box, None if inked and textures[part] != "empty" else colour)
+        hand.cover("lying_bar" if horizontal else "bar", box)
+        if not borderless:
+            hand.corners(closed(box) if floored else box, None if inked and textures[part] != "empty" else colour)
         if annotated and layout == "single":
-            panel.writer.write(str(round(high * 90)), at(centres[bar], high + 0.06), scale=0.7)
-    panel.legend(series, textures=textures)
+            panel.writer.write(str(round(high * 90)), at(centres[bar], high + 0.06), "value", scale=0.7)
+    keys = count if rainbow and panel.style.colourful and count < 7 else series
+    panel.legend(keys, textures=textures * (keys // series))
     if layout == "single" and not base and dice.chance(0.07):
         for centre, value in zip(centres, values[:, 0], strict=True):
             ends = value + np.array([-1, 1]) * dice.uniform(0.05, 0.12)
-            hand.line(at(centre, ends[0]), at(centre, ends[1]))
-            for end in ends:
-                hand.line(at(centre - breadth / 5, end), at(centre + breadth / 5, end))
+            with hand.drawing("error"):
+                hand.line(at(centre, ends[0]), at(centre, ends[1]))
+                for end in ends:
+                    hand.line(at(centre - breadth / 5, end), at(centre + breadth / 5, end))
         panel.marks.add(marks.ERROR_BARS)
     elif not horizontal and count > 3 and dice.chance(0.06):
-        hand.corners(panel.at(centres, values.max(axis=1) + dice.uniform(0, 0.15, count)), panel.colour(series))
+        with hand.drawing("line"):
+            hand.corners(panel.at(centres, values.max(axis=1) + dice.uniform(0, 0.15, count)), panel.colour(series))
         panel.marks.add(marks.LINE)

@@ -5,16 +5,17 @@ from itertools import pairwise
 import numpy as np
 
 from plot2api_jax.sources.sketches import marks
-from plot2api_jax.sources.sketches.geometry import around, closed
+from plot2api_jax.sources.sketches.dice import Dice
+from plot2api_jax.sources.sketches.geometry import around, bounds, closed
 from plot2api_jax.sources.sketches.panel import Panel
 
 
 def pie(panel: Panel) -> None:
     dice, hand, writer = panel.dice, panel.hand, panel.writer
     centre, radius = _disc(panel)
-    count = dice.pick([2, 3, 3, 4, 4, 5, 5, 6, 8])
-    shares = dice.dirichlet(np.full(count, 2.5)) * 0.8 + 0.2 / count
-    angles = dice.pick([np.pi / 2, dice.uniform(0, 6.3)]) + 2 * np.pi * np.r_[0, shares.cumsum()]
+    shares = _shares(dice)
+    count = len(shares)
+    angles = dice.pick([np.pi / 2, np.pi / 2, 0, dice.uniform(0, 6.3)]) + 2 * np.pi * np.r_[0, shares.cumsum()]
     hole = radius * dice.uniform(0.35, 0.6) if dice.chance(0.1) else 0
     hub = centre + dice.normal(0, 3 * panel.style.sloppiness, 2) * (not hole)
     hand.ring(centre, radius)
@@ -22,22 +23,35 @@ def pie(panel: Panel) -> None:
         hand.ring(centre, hole)
     textures = panel.textures(count, empty=0.6 if panel.style.colourful else 1.1)
     captions = dice.weighted({"inside": 4, "outside": 2, "leaders": 1.5, "none": 2.5})
-    texts = writer.names(count) if dice.chance(0.5) else [f"{share:.0%}" for share in shares]
+    role = dice.pick(["x_tick", "value"])
+    texts = writer.names(count) if role == "x_tick" else [f"{share:.0%}" for share in shares]
     for series, (start, end) in enumerate(pairwise(angles)):
-        arc, middle = np.linspace(start, end, 16), (start + end) / 2
+        arc, middle = np.linspace(start, end, 24), (start + end) / 2
         wedge = np.vstack([around(centre, radius, arc), around(hub, hole, arc[::-1])])
         hand.fill(wedge, textures[series], panel.colour(series))
+        hand.cover("wedge", wedge)
         hand.line(wedge[-1], wedge[0])
         if captions == "inside":
-            writer.write(texts[series], around(centre, 0.62 * radius + 0.3 * hole, middle), room=0.55 * radius)
+            writer.write(texts[series], around(centre, 0.62 * radius + 0.3 * hole, middle), role, room=0.55 * radius)
         elif captions != "none":
             reach = radius * (1.28 if captions == "leaders" else 1.1)
-            writer.write(texts[series], around(centre, reach + 5, middle), align=(1 - np.cos(middle)) / 2)
+            writer.write(texts[series], around(centre, reach + 5, middle), role, align=(1 - np.cos(middle)) / 2)
             if captions == "leaders" and panel.style.wordy:
                 hand.line(around(centre, 0.85 * radius, middle), around(centre, reach - 5, middle), weight=0.8)
     if set(textures) != {"empty"}:
         panel.legend(count, textures=textures)
     panel.marks.add(marks.PIE)
+
+
+def _shares(dice: Dice) -> np.ndarray:
+    kind = dice.weighted({"any": 65, "equal": 20, "halved": 15})
+    count = dice.pick([2, 3, 3, 4, 4, 5, 5, 6, 7, 8])
+    if kind == "equal":
+        return np.full(count := dice.pick([count, count, 4]), 1 / count)
+    if kind == "halved":
+        eighths = dice.pick([(6, 2), (4, 2, 2), (4, 2, 1, 1), (2, 2, 2, 1, 1), (4, 3, 1), (7, 1)])
+        return dice.permutation(eighths) / 8
+    return dice.dirichlet(np.full(count, dice.pick([1.2, 2.5]))) * 0.78 + 0.22 / count
 
 
 def polar(panel: Panel) -> None:
@@ -47,25 +61,29 @@ def polar(panel: Panel) -> None:
     spokes = dice.count(5, 8) if content == "radar" else dice.pick([4, 4, 8, 8, 12])
     angles = np.pi / 2 + np.arange(spokes) * 2 * np.pi / spokes
     _polar_grid(panel, centre, radius, angles, content)
+    hand.cover("polar", around(centre, radius, np.linspace(0, 2 * np.pi, 40)))
     colour = panel.colour(0)
     if content == "curve":
-        hand.curve(around(centre, *_polar_curve(panel, radius)), colour, 1.35)
+        with hand.drawing("line"):
+            hand.curve(around(centre, *_polar_curve(panel, radius)), colour, 1.35)
         panel.marks.add(marks.LINE)
     elif content == "radar":
         for series in range(dice.count(1, 2)):
             outline = around(centre, radius * dice.uniform(0.35, 0.95, spokes), angles)
-            hand.corners(closed(outline), panel.colour(series), 1.35)
+            with hand.drawing("line"):
+                hand.corners(closed(outline), panel.colour(series), 1.35)
         panel.marks.add(marks.LINE)
     elif content == "points":
         many, shape = dice.count(6, 25), dice.pick(["dot", "dot", "cross"])
         for point in around(centre, radius * dice.uniform(0.2, 0.95, many), dice.uniform(0, 6.3, many)):
-            hand.marker(point, shape, 3.3, colour)
+            hand.point(point, shape, 3.3, colour)
         panel.marks.add(marks.POINTS)
     elif content == "wedges":
         texture = panel.textures(1, empty=0)[0]
         for start, end in pairwise(np.linspace(0, 2 * np.pi, dice.count(7, 12))):
             wedge = np.vstack([centre, around(centre, radius * dice.uniform(0.3, 0.95), np.linspace(start, end, 5))])
             hand.fill(wedge, texture, colour)
+            hand.cover("wedge", wedge)
             hand.curve(closed(wedge), colour)
         panel.marks.add(marks.BARS)
     panel.marks.add(marks.POLAR_GRID)
@@ -76,7 +94,9 @@ def _disc(panel: Panel) -> tuple[np.ndarray, float]:
     diameter = min(0.85 * panel.width, 1.1 * panel.height)
     panel.left, panel.top = panel.at(0.5, 0.5) - diameter * 0.55
     panel.width = panel.height = diameter * 1.1
-    return panel.at(0.5, 0.5), diameter / 2
+    centre = panel.at(0.5, 0.5)
+    panel.hand.cover("axes", bounds(centre[None], diameter / 2))
+    return centre, diameter / 2
 
 
 def _polar_grid(panel: Panel, centre: np.ndarray, radius: float, angles: np.ndarray, content: str) -> None:
@@ -100,7 +120,9 @@ def _polar_grid(panel: Panel, centre: np.ndarray, radius: float, angles: np.ndar
             hand.arrowhead(centre, tip, colour)
         if labelled:
             text = panel.writer.phrase() if content == "radar" else str(round(np.degrees(angle)) % 360)
-            panel.writer.write(text, around(centre, reach + 11, angle), align=(1 - np.cos(angle)) / 2, scale=0.75)
+            panel.writer.write(
+                text, around(centre, reach + 11, angle), "x_tick", align=(1 - np.cos(angle)) / 2, scale=0.75
+            )
 
 
 def _polar_curve(panel: Panel, radius: float) -> tuple[np.ndarray, np.ndarray]:

@@ -9,7 +9,16 @@ from plot2api_jax.sources.sketches.dice import Dice
 from plot2api_jax.sources.sketches.geometry import rounded
 from plot2api_jax.sources.sketches.panel import Panel
 
-_TRENDS = {"walk": 6, "peaks": 2.5, "straight": 1.6, "growth": 1.3, "saturation": 1.3, "sigmoid": 0.8, "wave": 1.5}
+_TRENDS = {
+    "zigzag": 3,
+    "walk": 6,
+    "peaks": 2.5,
+    "straight": 1.6,
+    "growth": 1.3,
+    "saturation": 1.3,
+    "sigmoid": 0.8,
+    "wave": 1.5,
+}
 
 
 def trend(dice: Dice, kind: str, samples: int) -> np.ndarray:
@@ -17,6 +26,8 @@ def trend(dice: Dice, kind: str, samples: int) -> np.ndarray:
     x = np.linspace(0, 1, samples)
     if kind == "walk":
         y = dice.normal(dice.pick([0, 0.5, 0.9]), 1, samples).cumsum() + dice.normal(0, 0.6, samples)
+    elif kind == "zigzag":
+        y = (-1) ** np.arange(samples) * dice.uniform(0.3, 1, samples) + x * dice.pick([0, 2, 5])
     elif kind == "peaks":
         y = dice.drift(samples, dice.uniform(2, 6)) + x * dice.uniform(0, 3)
     elif kind == "growth":
@@ -40,34 +51,46 @@ def lines(panel: Panel) -> None:
     panel.axes(origin=(dice.pick([0, 0, 0.45]), 0.5) if crossed else (0, 0))
     count = dice.weighted({1: 45, 2: 27, 3: 19, 4: 7, 5: 2})
     marked = kind != "wave" and dice.chance(0.22)
-    angular = marked or (kind == "walk" and dice.chance(0.65))
-    samples = dice.count(4, 10) if marked else dice.pick([5, 6, 8, 10, 13, 18, 32]) if kind == "walk" else 48
-    x = np.linspace(dice.pick([0.01, dice.uniform(0.03, 0.12)]), dice.uniform(0.85, 1), samples)
+    jagged = kind in ("walk", "zigzag")
+    angular = marked or (jagged and dice.chance(0.7))
+    samples = dice.count(4, 10) if marked else dice.pick([4, 5, 5, 6, 7, 8, 10, 13, 18, 32]) if jagged else 48
+    x = np.linspace(dice.pick([0, dice.uniform(0.02, 0.12)]), dice.uniform(0.85, 1), samples)
     shape, named = dice.pick(["dot", "dot", "dot", "ring", "cross", "speck"]), dice.chance(0.2)
     weight, layered = dice.pick([1, 1, 1.2, 1.6]), dice.chance(0.5)
+    apart, course = count > 1 and dice.chance(0.3), trend(dice, kind, samples)
+    from_corner = not apart and not crossed and dice.chance(0.15)
     for series in range(count):
-        span = dice.uniform(0.55, 0.82) if count == 1 else dice.uniform(0.25, 0.5 if layered else 0.8)
+        span = dice.uniform(0.25, 0.85) if count == 1 else dice.uniform(0.25, 0.5 if layered else 0.8)
+        if apart:
+            span, layered = dice.uniform(0.35, 0.8) / count, True
         floor = 0.05 + (0.88 - span) * (series / (count - 1) if layered and count > 1 else dice.random())
-        y = floor + span * trend(dice, kind, samples)
+        y = floor + span * (course if apart and dice.chance(0.7) else trend(dice, kind, samples))
+        if from_corner:
+            y = np.abs(y - y[0])
         if kind != "straight":
             y += dice.drift(samples, dice.uniform(3, 9)) * 0.012 * panel.style.sloppiness
-        points = panel.at(x + (dice.normal(0, 0.12 / samples, samples) if angular else 0), y)
+        points = panel.at(x + (dice.normal(0, 0.12 / samples, samples) * (x > 0) if angular else 0), y)
         colour = panel.colour(series)
-        if series and dice.chance(0.08 if panel.style.colourful else 0.35):
-            hand.dashes(points, colour)
-        elif angular:
-            hand.corners(points, colour, weight)
-        else:
-            hand.curve(rounded(points, 2), colour, weight)
+        with hand.drawing("line"):
+            if series and dice.chance(0.08 if panel.style.colourful or panel.style.tool == "mouse" else 0.3):
+                hand.dashes(points, colour)
+            elif angular:
+                hand.corners(points, colour, weight)
+            else:
+                hand.curve(rounded(points, 2), colour, weight)
         if marked:
             for point in points:
-                hand.marker(point, shape, 3.3, colour)
+                hand.point(point, shape, 3.3, colour)
         if named:
-            panel.writer.write(panel.writer.phrase(), points[-1] + (9, -3), align=0, scale=0.8, colour=colour)
+            panel.writer.write(panel.writer.phrase(), points[-1] + (9, -3), "entry", align=0, scale=0.8, colour=colour)
     if not named:
         panel.legend(count)
     panel.marks |= {marks.LINE, marks.MARKERS} if marked else {marks.LINE}
-    reference_line(panel, 0.16)
+    reference_line(panel, 0.16 if panel.style.wordy else 0.04)
+
+
+def bare_axes(panel: Panel) -> None:
+    panel.axes(origin=panel.dice.pick([(0, 0)] * 6 + [(0.5, 0.5)]), omit_y=0, optional=False)
 
 
 def bells(panel: Panel) -> None:
@@ -79,7 +102,8 @@ def bells(panel: Panel) -> None:
         x = np.linspace(max(0.01, centre - 2.6 * spread), min(1, centre + 3.5 * spread), 40)
         widths = np.where(x > centre, spread * dice.pick([1, 1, 1.6]), spread)
         y = 0.02 + dice.uniform(0.5, 0.92) * np.exp(-(((x - centre) / widths) ** 2))
-        panel.hand.curve(panel.at(x + 0.012 * dice.drift(len(x), 4), y), panel.colour(series))
+        with panel.hand.drawing("line"):
+            panel.hand.curve(panel.at(x + 0.012 * dice.drift(len(x), 4), y), panel.colour(series))
     panel.legend(count)
     panel.marks.add(marks.DENSITY)
     reference_line(panel, 0.25)
@@ -105,16 +129,19 @@ def steps(panel: Panel) -> None:
             levels = 0.12 + 0.45 * series + np.arange(treads) % 2 * dice.uniform(0.5, 0.75) / count
         path = panel.at(np.repeat(edges, 2)[1:-1], np.repeat(levels, 2))
         if joint == "solid":
-            hand.corners(path, colour, 1.15)
+            with hand.drawing("line"):
+                hand.corners(path, colour, 1.15)
             continue
         for side, (start, end) in enumerate(pairwise(path)):
             if side % 2 == 0:
-                hand.line(start, end, colour, 1.2)
+                with hand.drawing("line"):
+                    hand.line(start, end, colour, 1.2)
                 if dotted:
-                    hand.marker(start, "dot", 3, colour)
-                    hand.marker(end, "ring", 3, colour)
+                    hand.point(start, "dot", 3, colour)
+                    hand.point(end, "ring", 3, colour)
             elif joint == "dashed":
-                hand.dashes([start, end], colour, 0.7)
+                with hand.drawing("line"):
+                    hand.dashes([start, end], colour, 0.7)
     panel.legend(count)
     panel.marks.add(marks.STEPS)
 
@@ -128,13 +155,18 @@ def stacked_areas(panel: Panel) -> None:
     tops *= 0.95 / (tops[-1] if count > 2 and dice.chance(0.2) else tops.max())
     x, passes = np.linspace(0.005, 0.97, samples), dice.pick([0, 2])
     textures, inked = panel.textures(count, empty=0), dice.chance(0.4)
+    # Unshaded layers differ from lines only by the side that closes them.
+    unshaded = dice.chance(0.15)
+    textures = ["empty"] * count if unshaded else textures
     below = panel.at(x, 0)
     for series, top in enumerate(tops):
         edge = rounded(panel.at(x, top), passes)
-        hand.fill(np.vstack([edge, below[::-1]]), textures[series], panel.colour(series))
+        layer = np.vstack([edge, below[::-1]])
+        hand.cover("area", layer)
+        hand.fill(layer, textures[series], panel.colour(series))
         hand.curve(edge, None if inked else panel.colour(series))
         below = edge
-    if dice.chance(0.5):
+    if unshaded or dice.chance(0.5):
         hand.line(below[-1], panel.at(x[-1], 0))
     panel.legend(count, textures=textures)
     panel.marks.add(marks.STACKED_AREAS)
@@ -147,16 +179,21 @@ def shaded_curve(panel: Panel) -> None:
     y = 0.25 + 0.5 * trend(dice, dice.pick(["peaks", "peaks", "straight", "saturation"]), len(x))
     texture = panel.textures(1, empty=0)[0]
     middle = panel.at(x, y)
-    hand.curve(middle, colour, 1.3)
+    with hand.drawing("line"):
+        hand.curve(middle, colour, 1.3)
     if dice.chance(0.4):
-        hand.fill(np.vstack([middle, panel.at(x[[-1, 0]], 0)]), texture, colour)
+        under = np.vstack([middle, panel.at(x[[-1, 0]], 0)])
+        hand.cover("area", under)
+        hand.fill(under, texture, colour)
         panel.marks.add(marks.AREA)
         return
     margin = np.linspace(dice.uniform(0.04, 0.12), dice.uniform(0.1, 0.2), len(x))
     upper, lower = panel.at(x, y + margin), panel.at(x, y - margin)
     # A pale fill keeps the line in the middle visible.
     pale = panel.colour(1) if panel.style.colourful else (165, 165, 170)
-    hand.fill(np.vstack([upper, lower[::-1]]), texture, pale)
+    band = np.vstack([upper, lower[::-1]])
+    hand.cover("area", band)
+    hand.fill(band, texture, pale)
     outline = dice.pick([hand.curve, hand.dashes])
     for edge in (upper, lower):
         outline(edge, colour, 0.7)
@@ -169,5 +206,6 @@ def reference_line(panel: Panel, probability: float) -> None:
     if dice.chance(probability):
         place, upright = dice.uniform(0.3, 0.8), dice.chance(0.55)
         ends = panel.at(place, [0, 0.97]) if upright else panel.at([0, 1], place)
-        panel.hand.dashes(ends, dice.pick([None, panel.colour(3)]), 0.8)
+        with panel.hand.drawing("reference"):
+            panel.hand.dashes(ends, dice.pick([None, panel.colour(3)]), 0.8)
         panel.marks.add(marks.VERTICAL_REFERENCE if upright else marks.HORIZONTAL_REFERENCE)

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from plot2api_jax.sources.sketches import marks
-from plot2api_jax.sources.sketches.geometry import around, closed
+from plot2api_jax.sources.sketches.geometry import around, bounds, closed
 from plot2api_jax.sources.sketches.panel import Panel
 
 
@@ -21,7 +21,10 @@ def contours(panel: Panel) -> None:
         shear = dice.uniform(-0.4, 0.4)
         for level, size in enumerate(np.linspace(0.37, 0.07, dice.count(3, 6))):
             dx, dy = around((0, 0), size * outline, angles).T
-            panel.hand.curve(panel.at(x + (dx + shear * dy) / hills, y + dy), panel.colour(level))
+            ring = panel.at(x + (dx + shear * dy) / hills, y + dy)
+            panel.hand.curve(ring, panel.colour(level))
+            if not level:
+                panel.hand.cover("field", ring)
     panel.marks.add(marks.CONTOURS)
 
 
@@ -32,14 +35,16 @@ def cells(panel: Panel) -> None:
         hand.line(panel.at(edge, 0), panel.at(edge, 1))
     for edge in y:
         hand.line(panel.at(0, edge), panel.at(1, edge))
+    panel.cover_area()
+    hand.cover("cells", panel.box(0, 0, 1, 1))
     textures = panel.textures(4, empty=0)
     for column, row in product(range(len(x) - 1), range(len(y) - 1)):
         shade = dice.count(0, 3)
         hand.fill(panel.box(x[column], y[row], x[column + 1], y[row + 1]), textures[shade], panel.colour(shade))
     for middle, name in zip((x[:-1] + x[1:]) / 2, panel.writer.names(len(x) - 1), strict=True):
-        panel.writer.write(name, panel.at(middle, -0.07), scale=0.8, room=panel.width / len(x))
+        panel.writer.write(name, panel.at(middle, -0.07), "x_tick", scale=0.8, room=panel.width / len(x))
     for middle, name in zip((y[:-1] + y[1:]) / 2, panel.writer.names(len(y) - 1), strict=True):
-        panel.writer.write(name, panel.at(-0.03, middle), align=1, scale=0.8, room=60)
+        panel.writer.write(name, panel.at(-0.03, middle), "y_tick", align=1, scale=0.8, room=60)
     panel.legend(4, textures=textures)
     panel.marks.add(marks.CELLS)
 
@@ -56,6 +61,7 @@ def arrows(panel: Panel) -> None:
             tail, tip = around(panel.at(x, y), np.array([-half, half]) * dice.uniform(0.7, 1.2), angle)
             panel.hand.line(tail, tip, panel.colour(0))
             panel.hand.arrowhead(tail, tip, panel.colour(0), 7)
+    panel.hand.cover("field", panel.box(0.04, 0.05, 0.98, 0.97))
     panel.marks.add(marks.ARROWS)
 
 
@@ -70,6 +76,9 @@ def mesh(panel: Panel) -> None:
     stride = dice.pick([3, 4])
     for wire in (*surface[::stride], *surface.swapaxes(0, 1)[::stride]):
         hand.curve(wire, panel.colour(0), 0.85)
+    panel.cover_area()
+    hand.cover("space", panel.box(0, 0, 1, 1))
+    hand.cover("field", bounds(surface.reshape(-1, 2)))
     panel.marks.add(marks.MESH)
 
 
@@ -84,5 +93,6 @@ def hexagons(panel: Panel) -> None:
             cell = around(panel.at(0.5, 0.5) + offset * radius, radius, np.pi / 6 + np.arange(6) * np.pi / 3)
             shade = int(np.clip(2.9 - distance / 1.6, 0, 2))
             panel.hand.fill(cell, textures[shade], panel.colour(shade))
+            panel.hand.cover("field", cell)
             panel.hand.corners(closed(cell))
     panel.marks.add(marks.HEXAGONS)

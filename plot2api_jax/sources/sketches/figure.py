@@ -6,7 +6,7 @@ from plot2api_jax.sources.drawing import Drawing
 from plot2api_jax.sources.sketches import bars, circles, curves, fields, marks, points, summaries
 from plot2api_jax.sources.sketches.dice import Dice
 from plot2api_jax.sources.sketches.hand import Hand
-from plot2api_jax.sources.sketches.ink import render
+from plot2api_jax.sources.sketches.ink import LONG_SIDE, frame, render, shapes_in
 from plot2api_jax.sources.sketches.lettering import Writer
 from plot2api_jax.sources.sketches.notes import annotate
 from plot2api_jax.sources.sketches.panel import Panel
@@ -40,33 +40,50 @@ RECIPES: dict[Recipe, float] = {
     fields.mesh: 0.6,
     fields.hexagons: 0.5,
 }
+# The marks that are counted and redrawn get most of the pictures that come with shapes.
+_COUNTED: dict[Recipe, float] = {
+    curves.lines: 56,
+    bars.upright_bars: 70,
+    bars.horizontal_bars: 25,
+    bars.histogram: 15,
+    circles.pie: 38,
+    curves.bare_axes: 3,
+}
+_LEGIBLE_SIDE = 512
 
 
-def draw(seed: int, index: int, language: str) -> Drawing:
-    """Simulated sketch number `index` of the series `seed`. The language changes the labels, never the picture."""
+def draw(seed: int, index: int, language: str = "python", *, shapes: bool = False) -> Drawing:
+    """Simulated sketch number `index` of the series `seed`. The language changes the labels, never the picture.
+
+    The series with `shapes` is another: larger, mostly of bars, lines and pies, and now and then of bare axes.
+    """
     if language not in marks.Mark._fields:
         raise ValueError(f"cannot label a sketch for {language!r}; choose from {', '.join(marks.Mark._fields)}")
     # With a stream for each stage, a change to one recipe leaves every picture that does not use it as it was.
     plan, person, contents, camera = (Dice(seed, index, stage) for stage in range(4))
-    recipes = _choose_recipes(plan)
+    recipes = _choose_recipes(plan, RECIPES | _COUNTED if shapes else RECIPES)
     hand = Hand(contents, choose_style(person))
     writer = Writer(hand)
     drawn = {marks.FACETS} if len(recipes) > len(set(recipes)) else set()
     for recipe, place in zip(recipes, _lay_out(plan, len(recipes)), strict=True):
         panel = Panel(hand, writer, *place)
         recipe(panel)
+        panel.finish()
         annotate(panel, sides_free=len(recipes) == 1)
         drawn |= panel.marks
     photographed = not hand.style.digital and camera.chance(0.68)
-    image = capture(render(hand, camera, photographed), hand.style, camera, photographed)
-    return Drawing(image, tuple(sorted({label for mark in drawn for label in getattr(mark, language).split()})))
+    view = frame(hand, camera, photographed, _LEGIBLE_SIDE if shapes else LONG_SIDE)
+    ink = render(hand, view, camera)
+    image = capture(ink, hand.style, camera, photographed)
+    labels = tuple(sorted({label for mark in drawn for label in getattr(mark, language).split()}))
+    return Drawing(image.resize(ink.size), labels, shapes_in(hand, view)) if shapes else Drawing(image, labels)
 
 
-def _choose_recipes(dice: Dice) -> list[Recipe]:
-    first = dice.weighted(RECIPES)
+def _choose_recipes(dice: Dice, weights: dict[Recipe, float]) -> list[Recipe]:
+    first = dice.weighted(weights)
     if dice.chance(0.9):
         return [first]
-    return [first, dice.weighted(RECIPES)] if dice.chance(0.25) else [first] * dice.weighted({2: 8, 3: 1, 4: 1})
+    return [first, dice.weighted(weights)] if dice.chance(0.25) else [first] * dice.weighted({2: 8, 3: 1, 4: 1})
 
 
 def _lay_out(dice: Dice, count: int) -> list[tuple[float, float, float, float]]:

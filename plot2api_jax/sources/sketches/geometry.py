@@ -33,6 +33,11 @@ def rectangle(left: float, top: float, right: float, bottom: float) -> np.ndarra
     return np.array([(left, bottom), (left, top), (right, top), (right, bottom)])
 
 
+def bounds(points: np.ndarray, margin: float = 0) -> np.ndarray:
+    (left, top), (right, bottom) = points.min(axis=0) - margin, points.max(axis=0) + margin
+    return rectangle(left, top, right, bottom)
+
+
 def closed(points: np.ndarray) -> np.ndarray:
     return np.vstack([points, points[:1]])
 

@@ -1,5 +1,7 @@
 """Turns exact shapes into the imperfect strokes of one person. A plot is about 400 page units wide."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -8,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from plot2api_jax.sources.sketches.dice import Dice
 from plot2api_jax.sources.sketches.geometry import around, chords, closed, path_length, resample
+from plot2api_jax.sources.sketches.outlines import Outline
 from plot2api_jax.sources.sketches.style import Colour, Style
 
 
@@ -15,6 +18,7 @@ class Stroke(NamedTuple):
     points: np.ndarray
     colour: Colour
     weight: float  # relative to the pen's width
+    shading: bool = False
 
 
 class Wash(NamedTuple):
@@ -44,15 +48,33 @@ class Hand:
         self.strokes: list[Stroke] = []
         self.washes: list[Wash] = []
         self.letters: list[Letter] = []
+        self.outlines: list[Outline] = []
+        self._part: str | None = None
+        self._tremor = dice.pick([0.2, 0.3, 0.45, 0.8]) if style.tool == "mouse" else 0.2
         self._lifts_at_corners = dice.chance(0.15 if style.tool == "mouse" else 0.45)
         self._retracing = dice.pick([0, 0, 0, 0.35]) if not style.digital else 0
         self._hatch_angle = dice.pick([-0.8, -0.8, -0.6, -1.05, 0.75, -0.15])
         self._hatch_spacing = dice.uniform(7, 19)
-        self._wash_opacity = dice.uniform(0.3, 0.9)
+        self._scribble_angle = dice.pick([self._hatch_angle, self._hatch_angle, 1.55, 0])
+        self._scribble_share = dice.pick([0.2, 0.38, 0.38, 0.6])
+        self._wash_opacity = min(1, dice.uniform(0.3, 1.1))
+
+    @contextmanager
+    def drawing(self, part: str | None) -> Iterator[None]:
+        """Within this, every stroke is a piece of `part`."""
+        before, self._part = self._part, part
+        yield
+        self._part = before
+
+    def cover(self, part: str, polygon: np.ndarray) -> None:
+        """Note that `part` covers the polygon. This leaves no ink."""
+        self.outlines.append(Outline(part, polygon))
 
     def trace(self, points: np.ndarray, colour: Colour | None = None, weight: float = 1) -> None:
         """Put ink exactly along the points."""
         self.strokes.append(Stroke(points, colour or self.style.ink, weight))
+        if self._part:
+            self.outlines.append(Outline(self._part, points, weight))
 
     def curve(self, points: ArrayLike, colour: Colour | None = None, weight: float = 1) -> None:
         """One freehand stroke."""
@@ -86,9 +108,13 @@ class Hand:
     def dashes(self, points: ArrayLike, colour: Colour | None = None, weight: float = 1) -> None:
         path = resample(self._wobble(np.asarray(points, float)), 2)
         dash, start = self.dice.count(2, 6), 0
+        if self._part:
+            self.outlines.append(Outline(self._part, path, weight))
         while start < len(path) - 1:
             stop = start + dash + self.dice.count(0, 2)
-            self.trace(path[start:stop] + self.dice.normal(0, 0.4, 2), colour, weight)
+            self.strokes.append(
+                Stroke(path[start:stop] + self.dice.normal(0, 0.4, 2), colour or self.style.ink, weight)
+            )
             start = stop + self.dice.count(2, 3) + int(self.style.width / 2)
 
     def ring(self, centre: ArrayLike, radius: float, colour: Colour | None = None, weight: float = 1) -> None:
@@ -107,10 +133,15 @@ class Hand:
         barbs = around(tip, size * self.dice.uniform(0.7, 1.3, 2), angles)
         self.trace(np.array([barbs[0], tip, barbs[1]]) + self.dice.normal(0, 0.5, 2), colour)
 
-    def marker(self, centre: np.ndarray, shape: str, size: float, colour: Colour | None = None) -> None:
+    def point(self, centre: np.ndarray, shape: str, size: float, colour: Colour | None = None) -> None:
         """One data point; `size` is its radius."""
+        size *= self.dice.uniform(0.75, 1.25)
+        self.marker(centre, shape, size, colour)
+        spread = size * {"speck": 0.5, "dash": 1.2, "dot": 1.7}.get(shape, 2.4)
+        self.outlines.append(Outline("point", centre[None], 1, spread))
+
+    def marker(self, centre: np.ndarray, shape: str, size: float, colour: Colour | None = None) -> None:
         dice = self.dice
-        size *= dice.uniform(0.75, 1.25)
         if shape == "ring":
             self.ring(centre, size * 1.2, colour, 0.9)
         elif shape == "dot":
@@ -137,10 +168,10 @@ class Hand:
         elif texture in ("hatch", "backhatch", "crosshatch"):
             for turn in {"hatch": [0.0], "backhatch": [1.6], "crosshatch": [0.0, 1.6]}[texture]:
                 for chord in chords(polygon, self._hatch_angle + turn + dice.normal(0, 0.08), self._hatch_spacing):
-                    self.trace(self._flick(chord), colour, dice.uniform(0.65, 0.95))
+                    self.strokes.append(Stroke(self._flick(chord), colour, dice.uniform(0.65, 0.95), shading=True))
         elif texture == "scribble":
-            for zigzag in self._zigzags(polygon, self._hatch_angle, self._hatch_spacing * 0.38):
-                self.trace(zigzag, colour, 0.9)
+            for zigzag in self._zigzags(polygon, self._scribble_angle, self._hatch_spacing * self._scribble_share):
+                self.strokes.append(Stroke(zigzag, colour, 0.9, shading=True))
         elif texture == "highlight":
             width = dice.uniform(5, 9)
             inner = polygon + np.clip(polygon.mean(axis=0) - polygon, -width / 3, width / 3)
@@ -171,9 +202,9 @@ class Hand:
         mouse = self.style.tool == "mouse"
         path = resample(points, 3.5)
         sway = min(1.4, 0.2 + length / 90) * self.style.sloppiness
-        tremor = (0.45 if mouse else 0.2) * self.style.sloppiness
+        tremor = self._tremor * self.style.sloppiness
         for axis in path.T:
             axis += sway * self.dice.drift(len(path), 1 + length / 130)
             axis += tremor * self.dice.drift(len(path), length / 17)
         # A mouse reports whole pixels, which shows as flat runs and small steps.
-        return np.round(path / 1.2) * 1.2 if mouse else path
+        return np.round(path / 0.8) * 0.8 if mouse else path

@@ -5,9 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw
 
+from plot2api_jax.sources.drawing import Shape
 from plot2api_jax.sources.sketches.dice import Dice
 from plot2api_jax.sources.sketches.hand import Hand, Letter, Stroke
 from plot2api_jax.sources.sketches.lettering import GLYPH_SIZE, glyph
+from plot2api_jax.sources.sketches.outlines import follow_ink
 from plot2api_jax.sources.sketches.style import Colour, Style
 
 LONG_SIDE = 448
@@ -22,15 +24,15 @@ class View(NamedTuple):
     perspective: np.ndarray
     scale: float
     size: tuple[int, int]
+    pen_width: float
 
     def project(self, points: np.ndarray) -> np.ndarray:
         centred = (points - self.centre) @ self.turn
         return centred / (1 + centred @ self.perspective)[..., None] * self.scale + np.array(self.size) / 2
 
 
-def render(hand: Hand, dice: Dice, photographed: bool) -> Image.Image:
+def render(hand: Hand, view: View, dice: Dice) -> Image.Image:
     style = hand.style
-    view = _frame(hand, dice, photographed)
     canvas = Image.new("RGB", view.size, "white")
     pen = ImageDraw.Draw(canvas, "RGBA")
     if dice.chance({"mouse": 0, "marker": 0.1, "tablet": 0.4}.get(style.tool, 0.5)):
@@ -41,31 +43,50 @@ def render(hand: Hand, dice: Dice, photographed: bool) -> Image.Image:
             pen.line(track, colour, round(wash.width * view.scale))
         else:
             pen.polygon(track, colour)
-    # People use a finer pen, relative to the picture, when they fit more into it.
-    width = style.width * _OVERSAMPLING * min(1, view.scale / 1.6) ** 0.5
     for stroke in hand.strokes:
-        _stroke(pen, view.project(stroke.points), stroke, width, style, dice)
+        _stroke(pen, view.project(stroke.points), stroke, view.pen_width, style, dice)
     for letter in hand.letters:
         _letter(canvas, letter, view, style)
     return canvas.reduce(_OVERSAMPLING)
 
 
-def _frame(hand: Hand, dice: Dice, photographed: bool) -> View:
+def shapes_in(hand: Hand, view: View) -> tuple[Shape, ...]:
+    """The parts of what the hand drew, in the pixels of the rendered picture."""
+    # Ruled strokes go exactly where they were meant to.
+    strokes = [] if hand.style.ruled else [stroke.points for stroke in hand.strokes if not stroke.shading]
+    ink = np.vstack([np.empty((0, 2)), *strokes])
+    return tuple(
+        Shape(
+            outline.part,
+            view.project(follow_ink(outline, ink)) / _OVERSAMPLING,
+            (outline.weight * view.pen_width + outline.spread * view.scale) / _OVERSAMPLING,
+        )
+        for outline in hand.outlines
+    )
+
+
+def frame(hand: Hand, dice: Dice, photographed: bool, long_side: int = LONG_SIDE) -> View:
     letters = [letter.centre + np.array([[-0.5], [0.5]]) * letter.size for letter in hand.letters]
-    points = np.vstack([stroke.points for stroke in hand.strokes] + letters)
+    points = np.vstack([track.points for track in (*hand.strokes, *hand.washes)] + letters)
     low, high = points.min(axis=0), points.max(axis=0)
-    loosest = dice.weighted({0.04: 4, 0.11: 4, 0.3: 4 if hand.style.tool == "mouse" else 1.3})
+    mouse = hand.style.tool == "mouse"
+    loosest = dice.weighted({0.04: 1, 0.15: 4, 0.35: 4, 1.6: 0.8} if mouse else {0.04: 4, 0.11: 4, 0.3: 1.5})
     margins = dice.uniform(0.01, loosest, (2, 2)) * (high - low) + 4
     low, high = low - margins[0], high + margins[1]
     extent = np.maximum(high - low, (high - low).max() / 3)
-    scale = LONG_SIDE / extent.max()
+    if mouse and dice.chance(0.7):
+        extent = np.maximum(extent, extent[::-1] * (4 / 3, 3 / 4))  # the whole board
+    scale = long_side / extent.max()
     width, height = (round(side * scale) * _OVERSAMPLING for side in extent)
     tilt = np.clip(dice.normal(0, 0.03 if photographed else 0.006), -0.085, 0.085)
     if hand.style.digital and hand.style.ruled:
         tilt = 0
     turn = np.array([[np.cos(tilt), -np.sin(tilt)], [np.sin(tilt), np.cos(tilt)]])
     perspective = dice.uniform(-0.12, 0.12, 2) / extent.max() * photographed
-    return View((low + high) / 2, turn, perspective, scale * _OVERSAMPLING, (width, height))
+    # People use a finer pen, relative to the picture, when they fit more into it. A mouse has only one.
+    fineness = 1 if mouse else min(1, LONG_SIDE / extent.max() / 0.8) ** 0.5
+    pen_width = hand.style.width * _OVERSAMPLING * fineness * long_side / LONG_SIDE
+    return View((low + high) / 2, turn, perspective, scale * _OVERSAMPLING, (width, height), pen_width)
 
 
 def _rule(pen: ImageDraw.ImageDraw, view: View, dice: Dice) -> None:
@@ -101,7 +122,7 @@ def _stroke(
         if not style.digital:
             pressure = 0.4 + 0.6 * pressure + dice.normal(0, 0.1)
         track = points[start : start + piece + 1].tolist()
-        thickness = max(1.6, width * stroke.weight * (0.5 + pressure / 2))
+        thickness = max(1.6, width * (1 if style.tool == "mouse" else stroke.weight) * (0.5 + pressure / 2))
         colour = _faded(stroke.colour, style.opacity * pressure)
         pen.line(track, colour, round(thickness))
         if thickness > 3.4:

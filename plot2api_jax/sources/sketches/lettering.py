@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image, ImageDraw, ImageFont
 
-from plot2api_jax.sources.sketches.geometry import rounded
+from plot2api_jax.sources.sketches.geometry import rectangle, rounded
 from plot2api_jax.sources.sketches.hand import Hand, Letter
 from plot2api_jax.sources.sketches.style import Colour
 
@@ -76,6 +76,7 @@ class Writer:
         self,
         text: str,
         at: ArrayLike,
+        role: str = "note",
         *,
         align: float = 0.5,
         scale: float = 1,
@@ -100,6 +101,7 @@ class Writer:
             wave = np.column_stack([along + dice.normal(0, 2, len(along)), across])
             hand.trace(start + rounded(wave, 2) @ turn, colour, 0.8)
             return
+        hand.cover(role, start + rectangle(-1, -0.5 * size, length + 1, 0.5 * size) @ turn)
         for character, along in zip(text, (advances.cumsum() - advances / 2) * size, strict=True):
             if character != " ":
                 centre = start + turn[0] * along + dice.normal(0, 0.035 * size, 2)

@@ -13,7 +13,7 @@ def annotate(panel: Panel, *, sides_free: bool) -> None:
         return
     if dice.chance(0.52):
         place = panel.at(dice.uniform(0.4, 0.6), 1) - (0, dice.uniform(32, 56))
-        writer.write(writer.phrase(6), place, scale=dice.uniform(1, 1.35), room=1.1 * panel.width)
+        writer.write(writer.phrase(6), place, "title", scale=dice.uniform(1, 1.35), room=1.1 * panel.width)
         if dice.chance(0.18):
             panel.hand.line(place + np.array([-80, 13]), place + np.array([80, 13]))
     if dice.chance(0.17):
@@ -32,9 +32,11 @@ def _large_writing(panel: Panel) -> None:
     scale = dice.uniform(1.2, 1.9)
     for row in range(dice.count(1, 3)):
         place = panel.at(0.5, 1) - (0, 85 + row * writer.size * scale * 1.3)
-        writer.write(writer.phrase(7), place, scale=scale, room=1.3 * panel.width)
+        writer.write(writer.phrase(7), place, "title", scale=scale, room=1.3 * panel.width)
     if dice.chance(0.5):
-        writer.write(writer.phrase(3), panel.at(0, 0.5) - (95, 0), degrees=90, scale=scale, room=1.2 * panel.height)
+        writer.write(
+            writer.phrase(3), panel.at(0, 0.5) - (95, 0), "y_label", degrees=90, scale=scale, room=1.2 * panel.height
+        )
 
 
 def _callout(panel: Panel) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from plot2api_jax.sources.sketches.geometry import closed, rectangle
+from plot2api_jax.figure.parts import MARKS
+from plot2api_jax.sources.sketches.geometry import bounds, closed, rectangle, resample
 from plot2api_jax.sources.sketches.hand import Hand
 from plot2api_jax.sources.sketches.lettering import Writer
 from plot2api_jax.sources.sketches.marks import Mark
@@ -21,6 +22,7 @@ class Panel:
         self.hand, self.writer, self.dice, self.style = hand, writer, hand.dice, hand.style
         self.left, self.top, self.width, self.height = left, top, width, height
         self.marks: set[Mark] = set()
+        self._first_outline = len(hand.outlines)
         # Without a ruler, a whole drawing leans and bows, and not just its single strokes.
         looseness = 0 if self.style.ruled else self.style.sloppiness
         self._lean, self._bow = self.dice.normal(0, 0.016 * looseness, 2), self.dice.normal(0, 2.2 * looseness, 2)
@@ -36,12 +38,25 @@ class Panel:
     def box(self, left: float, bottom: float, right: float, top: float) -> np.ndarray:
         return self.at([left, left, right, right], [bottom, top, top, bottom])
 
+    def cover_area(self, low: float = 0, high: float = 1) -> None:
+        """Note that the plot area reaches from `low` to `high` in both directions."""
+        border = resample(closed(rectangle(low, low, high, high)), (high - low) / 6.01)
+        self.hand.cover("axes", self.at(*border.T))
+
+    def finish(self) -> None:
+        """A plot with no axes has the bounds of its marks for its area."""
+        outlines = self.hand.outlines[self._first_outline :]
+        if all(outline.part != "axes" for outline in outlines):
+            self.hand.cover("axes", bounds(np.vstack([o.points for o in outlines if o.part in MARKS]), 3))
+
     def colour(self, series: int) -> Colour:
         return self.style.palette[series % len(self.style.palette)]
 
     def textures(self, count: int, empty: float = 0.42) -> list[str]:
         """A fill for each series: colours tell them apart where there are any, and patterns otherwise."""
         dice = self.dice
+        if self.style.tool == "mouse":
+            return ["empty" if empty and dice.chance(0.8) else dice.pick(["scribble", "scribble", "hatch"])] * count
         if dice.chance(empty if count == 1 else empty / 2):
             return ["empty"] * count
         if self.style.colourful or count == 1:
@@ -58,11 +73,13 @@ class Panel:
         y_names: ArrayLike = (),
         origin: tuple[float, float] = (0, 0),
         omit_y: float = 0.03,
+        optional: bool = True,
     ) -> None:
         """Draw axes that cross at `origin`, with categories at the positions given and numbers elsewhere."""
         dice, hand = self.dice, self.hand
-        if dice.chance(0.16 if self.style.tool == "mouse" else 0.01) and origin == (0, 0):
+        if optional and dice.chance(0.16 if self.style.tool == "mouse" else 0.02) and origin == (0, 0):
             return
+        self.cover_area(0, 1.035)
         overhang = dice.pick([0, 0, 0, 0.04])
         reach = np.linspace(-overhang, 1.035, 12)
         x_axis, y_axis = self.at(reach, origin[1]), self.at(origin[0], reach)
@@ -71,11 +88,11 @@ class Panel:
             hand.curve(np.vstack([y_axis[::-1], x_axis, self.at(1.035, 1.035), y_axis[-1]]))
         else:
             self._axis_lines(drawn, joined=origin == (0, 0) and not overhang)
-        ticked, numbered = dice.chance(0.42), dice.chance(0.42)
+        ticked, numbered = dice.chance(0.12 if self.style.tool == "mouse" else 0.45), dice.chance(0.5)
         self._x_scale(np.asarray(x_names), origin[1], ticked, numbered)
         if len(drawn) == 2:
             self._y_scale(np.asarray(y_names), origin[0], ticked, numbered and dice.chance(0.8))
-        if dice.chance(0.025):
+        if dice.chance(0.04):
             for level in np.linspace(0.2, 0.95, dice.count(3, 5)):
                 hand.line(self.at(0, level), self.at(1, level), (165, 165, 170), 0.5)
 
@@ -88,20 +105,24 @@ class Panel:
         corner = self.at(dice.uniform(1.05, 1.12), dice.uniform(0.6, 1))
         if dice.chance(0.3):
             corner = self.at(dice.uniform(0.75, 0.95), 1.03) - (0, pitch * (count - 1))
+        first = len(hand.outlines)
         for series, name in enumerate(self.writer.names(count)):
             x, y = corner[0], corner[1] + series * pitch
+            swatch = rectangle(x, y - 6, x + 14, y + 6)
+            hand.cover("key", swatch)
             if textures:
-                swatch = rectangle(x, y - 6, x + 14, y + 6)
                 hand.fill(swatch, textures[series], self.colour(series))
                 hand.corners(closed(swatch), self.colour(series))
             elif shapes:
                 hand.marker(np.array([x + 8, y]), shapes[series], 3.5, self.colour(series))
             else:
                 hand.line((x - 3, y), (x + 16, y), self.colour(series))
-            self.writer.write(name, (x + 22, y), align=0, scale=0.8, room=58)
-        if dice.chance(0.4):
-            x, y = corner
-            hand.corners(closed(rectangle(x - 9, y - pitch * 0.7, x + 85, y + pitch * (count - 0.3))))
+            self.writer.write(name, (x + 22, y), "entry", align=0, scale=0.8, room=58)
+        framed = dice.chance(0.35)
+        frame = bounds(np.vstack([outline.points for outline in hand.outlines[first:]]), 8 if framed else 3)
+        hand.cover("legend", frame)
+        if framed:
+            hand.corners(closed(frame))
 
     def _axis_lines(self, axes: list[np.ndarray], joined: bool) -> None:
         dice, hand = self.dice, self.hand
@@ -110,7 +131,7 @@ class Panel:
         in_one_go = len(axes) == 2 and joined and dice.chance(0.5)
         for path in [np.vstack([axes[1][::-1], axes[0]])] if in_one_go else axes:
             stroke(path, weight=weight)
-        if dice.chance(0.37):
+        if dice.chance(0.2 if self.style.tool == "mouse" else 0.37):
             size = dice.uniform(7, 15)
             for axis in axes:
                 hand.arrowhead(axis[0], axis[-1], size=size)
@@ -127,12 +148,21 @@ class Panel:
                 self.hand.line((x, y - 4), (x, y + 5))
             if labelled:
                 room = 45 if slant else 0.82 * self.width / len(stops)
-                writer.write(text, (x, y + 15), align=1 if slant else 0.5, scale=0.8, degrees=slant, room=room)
+                writer.write(
+                    text, (x, y + 15), "x_tick", align=1 if slant else 0.5, scale=0.8, degrees=slant, room=room
+                )
         if level == 0 and dice.chance(0.65):
             drop = 20 + labelled * (42 if slant else 19)
-            writer.write(writer.phrase(3), self.at(dice.uniform(0.4, 0.6), 0) + np.array([0, drop]), room=self.width)
+            writer.write(
+                writer.phrase(3), self.at(dice.uniform(0.4, 0.6), 0) + np.array([0, drop]), "x_label", room=self.width
+            )
         elif dice.chance(0.6):
-            writer.write(writer.symbol() if dice.chance(0.6) else writer.phrase(), self.at(1.06, level - 0.04), align=0)
+            writer.write(
+                writer.symbol() if dice.chance(0.6) else writer.phrase(),
+                self.at(1.06, level - 0.04),
+                "x_label",
+                align=0,
+            )
 
     def _y_scale(self, names: np.ndarray, level: float, ticked: bool, numbered: bool) -> None:
         dice, writer = self.dice, self.writer
@@ -144,14 +174,16 @@ class Panel:
             if ticked:
                 self.hand.line((x - 5, y), (x + 4, y))
             if labelled:
-                writer.write(text, (x - 9, y), align=1, scale=0.8, room=55 if names.size else 28)
+                writer.write(text, (x - 9, y), "y_tick", align=1, scale=0.8, room=55 if names.size else 28)
         beside = self.at(0, dice.uniform(0.45, 0.65)) - (18 + labelled * (55 if names.size else 26), 0)
         place = dice.weighted({"turned": 3.5, "level": 2.5, "top": 2, "nowhere": 2}) if level == 0 else "top"
         if place == "turned":
-            writer.write(writer.phrase(3), beside, degrees=90, room=self.height)
+            writer.write(writer.phrase(3), beside, "y_label", degrees=90, room=self.height)
         elif place == "level":
             for row in range(dice.count(1, 2)):
-                writer.write(writer.phrase(), (beside[0] + 6, beside[1] + row * writer.size), align=1, room=70)
+                writer.write(
+                    writer.phrase(), (beside[0] + 6, beside[1] + row * writer.size), "y_label", align=1, room=70
+                )
         elif place == "top":
             text = writer.symbol() if dice.chance(0.6) else writer.phrase()
-            writer.write(text, self.at(level - 0.03, 1.04) - (0, 14))
+            writer.write(text, self.at(level - 0.03, 1.04) - (0, 14), "y_label")

@@ -17,12 +17,12 @@ def cloud(panel: Panel) -> None:
     shapes = [dice.weighted(_SHAPES)] * count
     if count > 1 and dice.chance(0.2 if panel.style.colourful else 0.6):
         shapes = ["ring", "cross", dice.pick(["triangle", "square", "dot"])][:count]
-    total, size = dice.pick([dice.count(8, 20), dice.count(15, 40), dice.count(25, 70)]), dice.uniform(1.8, 4.4)
+    total, size = dice.pick([dice.count(6, 20), dice.count(15, 40), dice.count(25, 70)]), dice.uniform(1.8, 4.4)
     bubbles, fitted = shapes[0] in ("ring", "dot") and dice.chance(0.1), kind == "trend" and dice.chance(0.58)
     grid = np.linspace(0.05, 0.95, 24)
     course = trend(dice, dice.weighted({"straight": 8, "growth": 1, "saturation": 1, "peaks": 0.5}), len(grid))
     for series in range(count):
-        many = max(8, total // count)
+        many = max(6, total // count)
         x = 0.06 + 0.88 * (np.arange(many) + dice.uniform(-1, 2, many)) / many
         fit = dice.uniform(0.1, 0.3) + course * dice.uniform(0.35, 0.65)
         if kind == "trend":
@@ -35,10 +35,11 @@ def cloud(panel: Panel) -> None:
         # Points beyond the plot are mirrored back; clipping would line them up along its edge.
         x, y = (0.98 - np.abs(0.94 - np.abs(values - 0.04)) for values in (x, y))
         for point in panel.at(x, y):
-            hand.marker(point, shapes[series], dice.uniform(2, 11) if bubbles else size, panel.colour(series))
+            hand.point(point, shapes[series], dice.uniform(2, 11) if bubbles else size, panel.colour(series))
         if fitted:
             colour = panel.colour(series) if count > 1 else dice.pick([None, panel.colour(0), panel.colour(1)])
-            (hand.dashes if dice.chance(0.15) else hand.curve)(panel.at(grid, fit), colour, dice.uniform(1, 1.4))
+            with hand.drawing("line"):
+                (hand.dashes if dice.chance(0.15) else hand.curve)(panel.at(grid, fit), colour, dice.uniform(1, 1.4))
     panel.legend(count, shapes=shapes)
     panel.marks |= {marks.POINTS, marks.TREND} if fitted else {marks.POINTS}
     reference_line(panel, 0.05)
@@ -54,7 +55,7 @@ def strips(panel: Panel) -> None:
         many = dice.count(6, 16)
         y = dice.uniform(0.35, 0.65) + dice.triangular(-0.33, 0, 0.33, many)
         for point in panel.at(dice.normal(centre, 0.09 / count, many), y):
-            panel.hand.marker(point, shape, 2.6, panel.colour(series))
+            panel.hand.point(point, shape, 2.6, panel.colour(series))
     panel.marks.add(marks.JITTER)
 
 
@@ -79,13 +80,14 @@ def stems(panel: Panel) -> None:
     tip = dice.weighted({"dot": 55, "ring": 22, "arrow": 13, "cross": 4, "bare": 6})
     size, colour, annotated = dice.uniform(2.3, 5), panel.colour(0), count < 10 and dice.chance(0.2)
     for foot, head in zip(panel.at(x, base), panel.at(x, y), strict=True):
-        hand.line(foot, head, colour)
+        with hand.drawing("error"):
+            hand.line(foot, head, colour)
         if tip == "arrow":
             hand.arrowhead(foot, head, colour)
         elif tip != "bare":
-            hand.marker(head, tip, size, colour)
+            hand.point(head, tip, size, colour)
         if annotated:
-            panel.writer.write(str(dice.count(1, 9)), head + np.array([5, -15]), scale=0.75)
+            panel.writer.write(str(dice.count(1, 9)), head + np.array([5, -15]), "value", scale=0.75)
     panel.marks |= {marks.STEMS} if tip in ("arrow", "bare") else {marks.STEMS, marks.MARKERS}
 
 
@@ -97,5 +99,6 @@ def events(panel: Panel) -> None:
     half = dice.uniform(0.18, 0.33) / rows
     for row, level in enumerate(levels):
         for x in dice.uniform(0.04, 0.97, dice.count(6, 16)):
-            panel.hand.line(panel.at(x, level - half), panel.at(x, level + half), panel.colour(row))
+            with panel.hand.drawing("error"):
+                panel.hand.line(panel.at(x, level - half), panel.at(x, level + half), panel.colour(row))
     panel.marks.add(marks.EVENTS)

@@ -33,17 +33,19 @@ def boxes(panel: Panel) -> None:
         colour = panel.colour(series if rainbow else 0)
         sides = centre + np.array([-1, 1]) * breadth * dice.uniform(0.88, 1.12)
         box = at(np.repeat(sides, 2), [first, third, third, first])
+        hand.cover("box", box)
         hand.fill(box, texture, colour)
         hand.corners(closed(box), colour)
         hand.corners(at(sides, median), colour, dice.pick([1, 1, 1.4]))
         for hinge, end in ((first, low), (third, high)):
-            whisker(at(centre, [hinge, end]), colour)
-            if cap:
-                hand.corners(at(centre + (sides - centre) * cap, end), colour)
+            with hand.drawing("error"):
+                whisker(at(centre, [hinge, end]), colour)
+                if cap:
+                    hand.corners(at(centre + (sides - centre) * cap, end), colour)
         if outliers:
             shape = dice.pick(["dot", "ring", "speck", "cross"])
             for distance in dice.uniform(0.04, 0.15, dice.count(0, 3)):
-                hand.marker(at(centre, high + distance), shape, 2.5, colour)
+                hand.point(at(centre, high + distance), shape, 2.5, colour)
         if count == 1 and horizontal and dice.chance(0.5):
             for value in (low, first, median, third, high):
                 panel.writer.write(panel.writer.phrase()[:3], at(sides[1] + 0.09, value), scale=0.8)
@@ -63,12 +65,15 @@ def violins(panel: Panel) -> None:
         half *= dice.uniform(0.22, 0.38) / count / half.max()
         y = np.linspace(dice.uniform(0.05, 0.25), dice.uniform(0.7, 0.97), len(along))
         left, right = panel.at(centre - half, y), panel.at(centre + half, y)
-        hand.fill(np.vstack([left, right[::-1]]), texture, panel.colour(series))
+        body = np.vstack([left, right[::-1]])
+        hand.cover("violin", body)
+        hand.fill(body, texture, panel.colour(series))
         for side in (left, right):
             hand.curve(side, panel.colour(series))
         if spined:
-            hand.line(panel.at(centre, y[4]), panel.at(centre, y[-5]))
-            hand.marker(panel.at(centre, y[half.argmax()]), "dot", 3)
+            with hand.drawing("error"):
+                hand.line(panel.at(centre, y[4]), panel.at(centre, y[-5]))
+            hand.point(panel.at(centre, y[half.argmax()]), "dot", 3)
     panel.marks.add(marks.VIOLINS)
 
 
@@ -81,16 +86,17 @@ def error_bars(panel: Panel) -> None:
     points = panel.at(values, positions) if horizontal else panel.at(positions, values)
     along = np.array([panel.width, 0] if horizontal else [0, panel.height])
     cap = dice.pick([0, 5, 7, 10]) * np.sign(along[::-1])
-    shape, colour = dice.pick(["dot", "dot", "dot", "ring", "cross", "square"]), panel.colour(0)
+    shape, colour = dice.pick(["dot", "dot", "dot", "ring", "cross", "square", "speck"]), panel.colour(0)
     for point in points:
         reach = along * dice.uniform(0.07, 0.19)
-        hand.line(point - reach, point + reach, colour)
-        hand.marker(point, shape, 3.4, colour)
-        if cap.any():
-            for end in (point - reach, point + reach):
+        hand.point(point, shape, 3.4, colour)
+        with hand.drawing("error"):
+            hand.line(point - reach, point + reach, colour)
+            for end in (point - reach, point + reach) if cap.any() else ():
                 hand.line(end - cap, end + cap, colour)
     capped = marks.HORIZONTAL_ERROR_BARS if horizontal else marks.ERROR_BARS
     panel.marks |= {capped, marks.MARKERS} if cap.any() else {marks.POINT_RANGES}
     if not horizontal and dice.chance(0.35):
-        hand.corners(points, colour)
+        with hand.drawing("line"):
+            hand.corners(points, colour)
         panel.marks.add(marks.LINE)
