@@ -41,3 +41,12 @@ class Dice:
 
     def shuffled(self, options: Sequence[T]) -> list[T]:
         return [options[i] for i in self.rng.permutation(len(options))]
+
+    def drift(self, samples: int, turns: float) -> np.ndarray:
+        """Smooth noise of about unit size that changes direction roughly `turns` times."""
+        knots = self.rng.normal(size=int(turns) + 3)
+        position = np.linspace(0, turns, samples) + self.rng.random()
+        before = position.astype(int)
+        share = position - before
+        share = share * share * (3 - 2 * share)
+        return knots[before] * (1 - share) + knots[before + 1] * share

@@ -4,7 +4,6 @@ from PIL import Image
 
 from plot2api_jax.sources.dice import Dice
 from plot2api_jax.sources.non_plots.page import Size
-from plot2api_jax.sources.sketches import dice as sketch_dice
 from plot2api_jax.sources.sketches.hand import Hand
 from plot2api_jax.sources.sketches.ink import frame, render
 from plot2api_jax.sources.sketches.lettering import Writer
@@ -13,10 +12,9 @@ from plot2api_jax.sources.sketches.style import choose_style
 
 
 def notes(dice: Dice, size: Size) -> Image.Image:
-    person = sketch_dice.Dice(dice.count(0, 2**31))
-    while not (style := choose_style(person)).wordy:
+    while not (style := choose_style(dice)).wordy:
         pass
-    hand = Hand(person, style)
+    hand = Hand(dice, style)
     writer, sums, width = Writer(hand), dice.chance(0.5), dice.between(180, 420)
     leading = writer.size * dice.between(1.5, 2.4)
     for row in range(dice.size(2, 9)):
@@ -27,5 +25,5 @@ def notes(dice: Dice, size: Size) -> Image.Image:
         if row == 0 or dice.chance(0.15):
             hand.line((left, top + writer.size * 0.7), (left + dice.between(40, 140), top + writer.size * 0.7))
     photographed = not style.digital and dice.chance(0.8)
-    ink = render(hand, frame(hand, person, photographed), person)
-    return capture(ink, style, person, photographed).resize(size)
+    ink = render(hand, frame(hand, dice, photographed), dice)
+    return capture(ink, style, dice, photographed).resize(size)

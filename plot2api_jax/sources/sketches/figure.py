@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 
+from plot2api_jax.sources.dice import Dice
 from plot2api_jax.sources.drawing import Drawing
-from plot2api_jax.sources.sketches import bars, circles, curves, fields, marks, points, summaries
-from plot2api_jax.sources.sketches.dice import Dice
+from plot2api_jax.sources.sketches import bars, calls, circles, curves, fields, points, summaries
 from plot2api_jax.sources.sketches.hand import Hand
 from plot2api_jax.sources.sketches.ink import LONG_SIDE, frame, render, shapes_in
 from plot2api_jax.sources.sketches.lettering import Writer
 from plot2api_jax.sources.sketches.notes import annotate
-from plot2api_jax.sources.sketches.panel import Panel
 from plot2api_jax.sources.sketches.paper import capture
+from plot2api_jax.sources.sketches.plot import Plot
 from plot2api_jax.sources.sketches.style import choose_style
 
-Recipe = Callable[[Panel], None]
+Recipe = Callable[[Plot], None]
 
 RECIPES: dict[Recipe, float] = {
     curves.lines: 13,
@@ -57,25 +57,25 @@ def draw(seed: int, index: int, language: str = "python", *, shapes: bool = Fals
 
     The series with `shapes` is another: larger, mostly of bars, lines and pies, and now and then of bare axes.
     """
-    if language not in marks.Mark._fields:
-        raise ValueError(f"cannot label a sketch for {language!r}; choose from {', '.join(marks.Mark._fields)}")
+    if language not in calls.Calls._fields:
+        raise ValueError(f"cannot label a sketch for {language!r}; choose from {', '.join(calls.Calls._fields)}")
     # With a stream for each stage, a change to one recipe leaves every picture that does not use it as it was.
     plan, person, contents, camera = (Dice(seed, index, stage) for stage in range(4))
     recipes = _choose_recipes(plan, RECIPES | _COUNTED if shapes else RECIPES)
     hand = Hand(contents, choose_style(person))
     writer = Writer(hand)
-    drawn = {marks.FACETS} if len(recipes) > len(set(recipes)) else set()
+    drawn = {calls.FACETS} if len(recipes) > len(set(recipes)) else set()
     for recipe, place in zip(recipes, _lay_out(plan, len(recipes)), strict=True):
-        panel = Panel(hand, writer, *place)
-        recipe(panel)
-        panel.finish()
-        annotate(panel, sides_free=len(recipes) == 1)
-        drawn |= panel.marks
+        plot = Plot(hand, writer, *place)
+        recipe(plot)
+        plot.finish()
+        annotate(plot, sides_free=len(recipes) == 1)
+        drawn |= plot.calls
     photographed = not hand.style.digital and camera.chance(0.68)
     view = frame(hand, camera, photographed, _LEGIBLE_SIDE if shapes else LONG_SIDE)
     ink = render(hand, view, camera)
     image = capture(ink, hand.style, camera, photographed)
-    labels = tuple(sorted({label for mark in drawn for label in getattr(mark, language).split()}))
+    labels = tuple(sorted({label for names in drawn for label in getattr(names, language).split()}))
     return Drawing(image.resize(ink.size), labels, shapes_in(hand, view)) if shapes else Drawing(image, labels)
 
 
@@ -87,11 +87,11 @@ def _choose_recipes(dice: Dice, weights: dict[Recipe, float]) -> list[Recipe]:
 
 
 def _lay_out(dice: Dice, count: int) -> list[tuple[float, float, float, float]]:
-    """Left, top, width and height of each panel."""
+    """Left, top, width and height of each plot."""
     if count == 1:
-        width = dice.uniform(290, 440)
-        return [(0, 0, width, width / dice.triangular(0.9, 1.35, 2.6))]
+        width = dice.between(290, 440)
+        return [(0, 0, width, width / dice.rng.triangular(0.9, 1.35, 2.6))]
     columns = 1 if count == 2 and dice.chance(0.3) else 3 if count == 3 else 2
-    width, height = (380, 150) if columns == 1 else (dice.uniform(210, 290), dice.uniform(160, 230))
-    gap = dice.uniform(85, 125)
+    width, height = (380, 150) if columns == 1 else (dice.between(210, 290), dice.between(160, 230))
+    gap = dice.between(85, 125)
     return [(n % columns * (width + gap), n // columns * (height + gap + 25), width, height) for n in range(count)]

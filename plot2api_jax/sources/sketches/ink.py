@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw
 
+from plot2api_jax.sources.dice import Dice
 from plot2api_jax.sources.drawing import Shape
-from plot2api_jax.sources.sketches.dice import Dice
 from plot2api_jax.sources.sketches.hand import Hand, Letter, Stroke
 from plot2api_jax.sources.sketches.lettering import GLYPH_SIZE, glyph
 from plot2api_jax.sources.sketches.outlines import follow_ink
@@ -71,18 +71,18 @@ def frame(hand: Hand, dice: Dice, photographed: bool, long_side: int = LONG_SIDE
     low, high = points.min(axis=0), points.max(axis=0)
     mouse = hand.style.tool == "mouse"
     loosest = dice.weighted({0.04: 1, 0.15: 4, 0.35: 4, 1.6: 0.8} if mouse else {0.04: 4, 0.11: 4, 0.3: 1.5})
-    margins = dice.uniform(0.01, loosest, (2, 2)) * (high - low) + 4
+    margins = dice.rng.uniform(0.01, loosest, (2, 2)) * (high - low) + 4
     low, high = low - margins[0], high + margins[1]
     extent = np.maximum(high - low, (high - low).max() / 3)
     if mouse and dice.chance(0.7):
         extent = np.maximum(extent, extent[::-1] * (4 / 3, 3 / 4))  # the whole board
     scale = long_side / extent.max()
     width, height = (round(side * scale) * _OVERSAMPLING for side in extent)
-    tilt = np.clip(dice.normal(0, 0.03 if photographed else 0.006), -0.085, 0.085)
+    tilt = np.clip(dice.rng.normal(0, 0.03 if photographed else 0.006), -0.085, 0.085)
     if hand.style.digital and hand.style.ruled:
         tilt = 0
     turn = np.array([[np.cos(tilt), -np.sin(tilt)], [np.sin(tilt), np.cos(tilt)]])
-    perspective = dice.uniform(-0.12, 0.12, 2) / extent.max() * photographed
+    perspective = dice.rng.uniform(-0.12, 0.12, 2) / extent.max() * photographed
     # People use a finer pen, relative to the picture, when they fit more into it. A mouse has only one.
     fineness = 1 if mouse else min(1, LONG_SIDE / extent.max() / 0.8) ** 0.5
     pen_width = hand.style.width * _OVERSAMPLING * fineness * long_side / LONG_SIDE
@@ -91,11 +91,11 @@ def frame(hand: Hand, dice: Dice, photographed: bool, long_side: int = LONG_SIDE
 
 def _rule(pen: ImageDraw.ImageDraw, view: View, dice: Dice) -> None:
     kind = dice.weighted({"ruled": 4.5, "squared": 4, "dotted": 1.5})
-    pitch = dice.uniform(20, 42) if kind == "ruled" else dice.uniform(13, 30)
+    pitch = dice.between(20, 42) if kind == "ruled" else dice.between(13, 30)
     reach = 0.62 * max(view.size) / view.scale
     stops = np.arange(-reach, reach, pitch)
     grid = view.project(view.centre + np.stack(np.meshgrid(stops, stops), axis=-1))
-    colour = (*dice.pick([(90, 90, 95), (70, 110, 180), (90, 130, 160)]), dice.count(30, 115))
+    colour = (*dice.pick((90, 90, 95), (70, 110, 180), (90, 130, 160)), dice.count(30, 115))
     if kind == "dotted":
         for x, y in grid.reshape(-1, 2).tolist():
             pen.rectangle((x - 1, y - 1, x + 1, y + 1), (*colour[:3], colour[3] + 60))
@@ -120,9 +120,9 @@ def _stroke(
     pressure = 1.0
     for start in range(0, len(points) - 1, piece):
         if not style.digital:
-            pressure = 0.4 + 0.6 * pressure + dice.normal(0, 0.1)
+            pressure = 0.4 + 0.6 * pressure + dice.rng.normal(0, 0.1)
         track = points[start : start + piece + 1].tolist()
-        thickness = max(1.6, width * (1 if style.tool == "mouse" else stroke.weight) * (0.5 + pressure / 2))
+        thickness = max(1.6, width * stroke.weight * (0.5 + pressure / 2))
         colour = _faded(stroke.colour, style.opacity * pressure)
         pen.line(track, colour, round(thickness))
         if thickness > 3.4:

@@ -47,29 +47,29 @@ class Writer:
         self._hand = hand
         self._font = dice.weighted(dict(zip(_FONT_SCALES, (4, 2, 1.5, 3), strict=True)))
         self._squiggles = dice.chance(0.6 if hand.style.tool == "mouse" else 0.1)
-        self._case = dice.pick([str.lower, str.capitalize, str.capitalize, str.title, str.upper])
-        self._spacing = dice.uniform(0.95, 1.2)
-        self.size = dice.uniform(12, 22)
+        self._case = dice.pick(str.lower, str.capitalize, str.capitalize, str.title, str.upper)
+        self._spacing = dice.between(0.95, 1.2)
+        self.size = dice.between(12, 22)
 
     def phrase(self, most_words: int = 1) -> str:
         dice = self._hand.dice
-        words = [dice.pick(_LINKS if place % 3 == 1 else _WORDS) for place in range(dice.count(1, most_words))]
+        words = [dice.pick(*_LINKS if place % 3 == 1 else _WORDS) for place in range(dice.count(1, most_words))]
         if words[-1] in _LINKS:
-            words[-1] = dice.pick(_WORDS)
+            words[-1] = dice.pick(*_WORDS)
         return self._case(" ".join(words))
 
     def symbol(self) -> str:
-        return self._hand.dice.pick(_SYMBOLS)
+        return self._hand.dice.pick(*_SYMBOLS)
 
     def numbers(self, count: int) -> list[str]:
-        start, step = self._hand.dice.pick([(0, 1), (1, 1), (0, 5), (10, 10), (0, 20), (2010, 2), (0, 0.1), (0, 50)])
+        start, step = self._hand.dice.pick((0, 1), (1, 1), (0, 5), (10, 10), (0, 20), (2010, 2), (0, 0.1), (0, 50))
         return [f"{start + step * place:g}" for place in range(count)]
 
     def names(self, count: int) -> list[str]:
         dice = self._hand.dice
         if dice.chance(0.3):
             return [chr(ord("A") + place % 26) for place in range(count)]
-        letters = dice.pick([3, 5, 8])
+        letters = dice.pick(3, 5, 8)
         return [self.phrase()[:letters] for _ in range(count)]
 
     def write(
@@ -91,19 +91,19 @@ class Writer:
         advances = np.array([_font(self._font).getlength(letter) for letter in text]) * self._spacing / GLYPH_SIZE
         size = min(self.size * scale, room / advances.sum())
         length = advances.sum() * size
-        degrees += dice.normal(0, 1.6 * hand.style.sloppiness)
+        degrees += dice.rng.normal(0, 1.6 * hand.style.sloppiness)
         cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
         turn = np.array([(cos, -sin), (sin, cos)])
         start = np.asarray(at) - turn[0] * length * align
         if self._squiggles:
             along = np.linspace(0, length, 4 + int(length / 4.5))
-            across = (-1) ** np.arange(len(along)) * dice.uniform(0.05, 0.4, len(along)) * size
-            wave = np.column_stack([along + dice.normal(0, 2, len(along)), across])
+            across = (-1) ** np.arange(len(along)) * dice.rng.uniform(0.05, 0.4, len(along)) * size
+            wave = np.column_stack([along + dice.rng.normal(0, 2, len(along)), across])
             hand.trace(start + rounded(wave, 2) @ turn, colour, 0.8)
             return
         hand.cover(role, start + rectangle(-1, -0.5 * size, length + 1, 0.5 * size) @ turn)
         for character, along in zip(text, (advances.cumsum() - advances / 2) * size, strict=True):
             if character != " ":
-                centre = start + turn[0] * along + dice.normal(0, 0.035 * size, 2)
-                height, tilt = size * dice.uniform(0.88, 1.14), degrees + dice.normal(0, 5)
+                centre = start + turn[0] * along + dice.rng.normal(0, 0.035 * size, 2)
+                height, tilt = size * dice.between(0.88, 1.14), degrees + dice.rng.normal(0, 5)
                 hand.letters.append(Letter(character, self._font, centre, height, tilt, colour or hand.style.ink))

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from plot2api_jax.sources.sketches.dice import Dice
+from plot2api_jax.sources.dice import Dice
 
 Colour = tuple[int, int, int]
 
@@ -53,19 +53,19 @@ class Style(NamedTuple):
 def choose_style(dice: Dice) -> Style:
     tool = dice.weighted({"tablet": 33, "pen": 19, "pencil": 12, "marker": 5, "mouse": 31})
     widths, opacities = _TOOLS[tool]
-    ink = (50, 50, 54) if tool == "pencil" else _BOARD_INK if tool == "mouse" else dice.pick(_PENS)
+    ink = (50, 50, 54) if tool == "pencil" else _BOARD_INK if tool == "mouse" else dice.pick(*_PENS)
     if tool in ("tablet", "marker") and dice.chance(0.1):
-        ink = dice.pick(_COLOURS[:5])
+        ink = dice.pick(*_COLOURS[:5])
     palette = [ink] * len(_COLOURS)
     if dice.chance({"tablet": 0.65, "marker": 0.6}.get(tool, 0.3)):
         colours = _BOARD_COLOURS if tool == "mouse" else _COLOURS
-        order = sorted(range(len(colours)), key=lambda rank: rank + dice.normal(0, 2.5))
+        order = sorted(range(len(colours)), key=lambda rank: rank + dice.rng.normal(0, 2.5))
         palette = [colours[rank] for rank in order]
     return Style(
         tool=tool,
-        width=widths[0] + (widths[1] - widths[0]) * dice.beta(1.3, 2),
-        opacity=dice.uniform(*opacities),
-        sloppiness=dice.uniform(0.3, 2) if tool == "mouse" else dice.uniform(0.5, 1.9),
+        width=widths[0] + (widths[1] - widths[0]) * dice.rng.beta(1.3, 2),
+        opacity=dice.between(*opacities),
+        sloppiness=dice.between(0.3, 2) if tool == "mouse" else dice.between(0.5, 1.9),
         ruled=dice.chance({"tablet": 0.35, "mouse": 0.04, "marker": 0.04}.get(tool, 0.18)),
         wordy=dice.chance(0.08 if tool == "mouse" else 0.94),
         ink=ink,
