@@ -36,6 +36,7 @@ class Adapter:
     catalogue: Catalogue | None
     calibration: Calibration
     weights: dict[str, np.ndarray] = dataclasses.field(repr=False)
+    shipped: bool = False  # read from this package's own folder
 
     @property
     def outputs(self) -> int:

@@ -6,7 +6,7 @@ import argparse
 def add_adapter_options(parser: argparse.ArgumentParser) -> argparse._MutuallyExclusiveGroup:
     choice = parser.add_mutually_exclusive_group()
     choice.add_argument("--language", choices=("python", "r"), help="use the adapter that ships (default: python)")
-    choice.add_argument("--adapter", metavar="DIR", help="use this adapter folder, or hub id")
+    choice.add_argument("--adapter", metavar="DIR", help="use this adapter folder, or hf://owner/name")
     parser.add_argument("--backbone", metavar="DIR", help="a local copy of the adapter's backbone")
     return choice
 
@@ -15,8 +15,7 @@ def add_dtype_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--dtype",
         choices=("float32", "bfloat16"),
-        default="float32",
-        help="bfloat16 is faster on hardware that has it, and moves scores slightly (default: float32)",
+        help="run in JAX, in this type (default: 8 bits for the shipped adapters on a CPU, else float32)",
     )
 
 

@@ -1,6 +1,5 @@
 """What every export holds: one function from pixels to scores, its weights, and a description."""
 
-from pathlib import Path
 from typing import Any
 
 import jax
@@ -8,9 +7,8 @@ import jax.numpy as jnp
 from jaxtyping import Array, Float
 
 from plot2api_jax.adapters.adapter import Adapter
-from plot2api_jax.errors import StorageError
 from plot2api_jax.models.classifier import Classifier, Pixels, Weights
-from plot2api_jax.recommend.scorer import Scorer
+from plot2api_jax.recommend.flax_model import FlaxModel
 
 FORMAT_VERSION = 1
 OUTPUTS = ("scores", "logits")
@@ -19,7 +17,7 @@ OUTPUTS = ("scores", "logits")
 class ExportedModel:
     def __init__(self, adapter: Adapter) -> None:
         self.adapter = adapter
-        self.weights = Scorer(adapter).weights
+        self.weights = FlaxModel(adapter).weights
         size = adapter.spec.image_size
         self.pixels = jax.ShapeDtypeStruct((*jax.export.symbolic_shape("batch"), size, size, 3), jnp.uint8)
 
@@ -43,10 +41,3 @@ class ExportedModel:
             "plot_threshold": adapter.calibration.thresholds[count] if adapter.detects_plots else None,
             "backbone": adapter.spec.backbone if adapter.spec.source.revision else None,
         }
-
-
-def check_target(path: Path, force: bool) -> None:
-    if path.is_dir():
-        raise StorageError(f"{path} is a folder, and this export is a file")
-    if path.exists() and not force:
-        raise StorageError(f"{path} exists; name a new file, or use --force")

@@ -2,14 +2,15 @@
 
 import dataclasses
 import functools
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from plot2api_jax.errors import ConfigError
 from plot2api_jax.images import Preprocessing
 from plot2api_jax.models.backbones import Backbone, find_backbone
-from plot2api_jax.models.heads import HEADS
-from plot2api_jax.models.methods import EDITIONS, check_method, known_methods, option_fields
-from plot2api_jax.models.vit import Tuning
+
+# Methods and heads bring Flax with them, which the adapters that ship can run without.
+if TYPE_CHECKING:
+    from plot2api_jax.models.vit import Tuning
 
 
 @dataclasses.dataclass(frozen=True)
@@ -31,18 +32,21 @@ class ModelSpec:
     head_dropout: float
 
     @classmethod
-    def from_dict(cls, values: dict[str, Any]) -> "ModelSpec":
+    def from_dict(cls, values: dict[str, Any], check: bool = True) -> "ModelSpec":
         hashable: dict[str, Any] = {"mean": tuple(values["mean"]), "std": tuple(values["std"])}
         hashable["options"] = tuple(sorted(values["options"].items()))
         spec = cls(**values | hashable)
         spec = dataclasses.replace(spec, backbone=spec.source.id, blocks=spec.blocks or spec.source.architecture.depth)
         if spec.first_block < 0:
             spec = dataclasses.replace(spec, first_block=max(0, spec.blocks + spec.first_block))
-        spec._check()
+        if check:
+            spec._check()
         return spec
 
     def __str__(self) -> str:
         """A key for caches, which also tells editions of a user's own method apart."""
+        from plot2api_jax.models.methods import EDITIONS
+
         return repr(self) + EDITIONS.get(self.method, "")
 
     def to_dict(self) -> dict[str, Any]:
@@ -65,13 +69,18 @@ class ModelSpec:
     def from_scratch(self) -> bool:
         return self.source.architecture.convolutional and self.weights_file == "none"
 
-    def tuning(self) -> Tuning:
+    def tuning(self) -> "Tuning":
         """The method's module, given those of the options that it has."""
+        from plot2api_jax.models.methods import known_methods, option_fields
+
         method = known_methods()[self.method]
         options = {name: value for name, value in self.options if name in option_fields(method)}
         return method(self.source.architecture, self.blocks, self.first_block, self.size, parent=None, **options)
 
     def _check(self) -> None:
+        from plot2api_jax.models.heads import HEADS
+        from plot2api_jax.models.methods import check_method
+
         shape, options = self.source.architecture, dict(self.options)
         weights = options.pop("weights", "")
         check_method(self.method, options)

@@ -34,7 +34,7 @@ class Recommender:
 
     Give a `language` ("python", the default, or "r") for an adapter that ships, or an `adapter` folder or hub id.
     `backbone` is a local copy of the adapter's backbone, for machines with no network.
-    `dtype="bfloat16"` is faster on hardware that has it, and moves scores slightly.
+    `dtype`, "float32" or "bfloat16", runs the model in JAX; without it a shipped adapter runs on a CPU in 8 bits.
     """
 
     def __init__(
@@ -43,7 +43,7 @@ class Recommender:
         *,
         adapter: str | Path | None = None,
         backbone: str | Path | None = None,
-        dtype: str = "float32",
+        dtype: str | None = None,
     ) -> None:
         if language is not None and adapter is not None:
             raise ConfigError("give a language or an adapter, not both")

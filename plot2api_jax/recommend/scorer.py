@@ -1,22 +1,15 @@
 """An adapter on its backbone: pixels to calibrated logits."""
 
-import dataclasses
-import functools
+import importlib.util
 import math
-import threading
+import os
+from collections.abc import Callable
 from typing import NamedTuple
 
-import jax
 import numpy as np
 from jaxtyping import Float, UInt8
 
 from plot2api_jax.adapters.adapter import Adapter
-from plot2api_jax.errors import AdapterError, ConfigError
-from plot2api_jax.models.classifier import DTYPES, Classifier, Weights
-from plot2api_jax.models.pretrained import fingerprint
-from plot2api_jax.recommend import compiled
-
-_loading = threading.Lock()
 
 
 class Scores(NamedTuple):
@@ -27,64 +20,35 @@ class Scores(NamedTuple):
 class Scorer:
     """Runs one picture at a time: on a CPU a batch is no faster, and so no score depends on its neighbours.
 
-    It holds no state that a call changes, so threads may share it.
+    Without a `dtype`, an adapter that ships runs on a CPU in 8 bits and needs no JAX. All else runs in JAX, in `dtype`
+    or float32. A call changes no state, so threads may share a scorer.
     """
 
-    def __init__(self, adapter: Adapter, dtype: str = "float32") -> None:
-        if dtype not in DTYPES:
-            raise ConfigError(f"dtype must be {' or '.join(DTYPES)}, not {dtype!r}")
+    def __init__(self, adapter: Adapter, dtype: str | None = None) -> None:
         self.adapter = adapter
-        spec = adapter.spec
-        self._model = Classifier(spec, adapter.outputs, dtype)
-        self.weights = jax.device_put(adapter.weights)
-        if not self._model.self_contained:
-            with _loading:
-                key = _Backbone(spec.backbone, spec.weights_file, spec.blocks, spec.image_size, dtype, self._model)
-                backbone, found = _load(key)
-            if found != adapter.backbone_fingerprint:
-                raise AdapterError(f"the adapter was trained on other weights than those of {spec.backbone}")
-            self.weights = backbone | self.weights
-        self._program = compiled.cached(
-            f"{spec} {spec.source} {adapter.outputs} {dtype} {_shapes(adapter.weights)}", self._build
-        )
+        self.model: Callable[[np.ndarray], list[np.ndarray]]
+        if dtype is None and adapter.shipped and not _has_accelerator():
+            from plot2api_jax.recommend.compiled import CompiledModel
+
+            self.model = CompiledModel(adapter)
+        else:
+            from plot2api_jax.recommend.flax_model import FlaxModel
+
+            self.model = FlaxModel(adapter, "float32" if dtype is None else dtype)
 
     def __call__(self, pixels: UInt8[np.ndarray, "batch size size 3"]) -> Scores:
-        each = jax.device_get([self._program(self.weights, picture[None]) for picture in pixels])
-        logits, evidence = jax.tree.map(lambda *parts: np.concatenate(parts), *each)
+        logits, *more = map(np.concatenate, zip(*(self.model(picture[None]) for picture in pixels), strict=True))
+        evidence = more[0] if more else None
         if evidence is not None and evidence.ndim == 3:
             side = math.isqrt(evidence.shape[1])  # any CLS or prompt tokens come first
             evidence = evidence[:, -side * side :].reshape(len(pixels), side, side, -1)
         return Scores(self.adapter.calibration(logits), evidence)
 
-    def _build(self) -> jax.stages.Compiled:
-        """A cached program has passed this check, since the weights' shapes are part of its key."""
-        model, size = self._model, self.adapter.spec.image_size
-        wanted = _shapes({path: array for path, array in model.shapes().items() if model.is_exported(path)})
-        found = _shapes(self.adapter.weights)
-        if wrong := sorted(path for path in wanted | found if wanted.get(path) != found.get(path)):
-            raise AdapterError(f"the adapter's weights do not fit its config, starting with {wrong[0]}")
-        return jax.jit(model.apply).lower(self.weights, np.zeros((1, size, size, 3), np.uint8)).compile()
 
+def _has_accelerator() -> bool:
+    """JAX is slow to import, so it is asked only if a plug-in for a GPU or TPU is installed."""
+    if os.environ.get("JAX_PLATFORMS") == "cpu" or not any(map(importlib.util.find_spec, ("jax_plugins", "libtpu"))):
+        return False
+    import jax
 
-@dataclasses.dataclass(frozen=True)
-class _Backbone:
-    """What decides the pretrained weights. Adapters that agree on it, as the two that ship do, share one copy."""
-
-    name: str
-    weights_file: str
-    blocks: int
-    image_size: int
-    dtype: str
-    model: Classifier = dataclasses.field(compare=False)
-
-
-@functools.lru_cache(maxsize=2)
-def _load(backbone: _Backbone) -> tuple[Weights, str]:
-    arrays = backbone.model.pretrained()
-    found = fingerprint(arrays)
-    # Each array is let go once it is on the device, which halves the peak.
-    return {path: jax.device_put(backbone.model.as_held(path, arrays.pop(path))) for path in list(arrays)}, found
-
-
-def _shapes(weights: Weights) -> dict[str, tuple[int, ...]]:
-    return {path: weights[path].shape for path in sorted(weights)}
+    return jax.default_backend() != "cpu"

@@ -16,7 +16,7 @@ MAX_CONNECTIONS = 256
 
 
 def load_recommenders(
-    language: str | None, adapter: str | None, backbone: str | None, dtype: str
+    language: str | None, adapter: str | None, backbone: str | None, dtype: str | None
 ) -> dict[str, Recommender]:
     """By language, with the one to show first in front. Each has answered once, so nothing is left to compile."""
     log.info("Loading the model...")

@@ -1,6 +1,5 @@
 import dataclasses
 
-import jax
 import numpy as np
 import pytest
 
@@ -36,8 +35,3 @@ def random_adapter(tiny_adapter):
         )
 
     return make
-
-
-@pytest.fixture(scope="session")
-def batch():
-    return jax.export.symbolic_shape("batch")[0]

@@ -82,7 +82,7 @@ def test_half_stores_float16_and_keeps_the_card(workdir, tmp_path):
     assert (tmp_path / "README.md").read_text() == "# Card\n"
 
 
-@pytest.mark.parametrize(("format", "taken"), [("onnx", "out"), ("stablehlo", "out"), ("stablehlo", "out.json")])
+@pytest.mark.parametrize(("format", "taken"), [("onnx", "out"), ("stablehlo", "out")])
 def test_a_file_is_replaced_only_with_force(format, taken, workdir, tmp_path, capsys):
     (tmp_path / taken).write_text("mine")
     words = ["--workdir", workdir, "--format", format, "--out", tmp_path / "out"]
@@ -91,6 +91,28 @@ def test_a_file_is_replaced_only_with_force(format, taken, workdir, tmp_path, ca
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {taken: "mine"}
     assert export(*words, "--force") == 0
     assert (tmp_path / taken).stat().st_size > 100
+
+
+@pytest.mark.parametrize(
+    ("format", "out", "cause"),
+    [
+        ("adapter", "project", "README.md was not written by"),
+        ("stablehlo", "project/package", "package.json was not written by"),
+        ("adapter", "run/adapter", "is the adapter that is being exported"),
+        ("onnx", "run/adapter/adapter_model.safetensors", "is an input"),
+        ("onnx", "project/link", "is a link"),
+    ],
+)
+def test_force_reaches_no_other_file_no_input_and_no_link(format, out, cause, workdir, tmp_path, capsys):
+    shutil.copytree(workdir, tmp_path / "run")
+    (tmp_path / "project").mkdir()
+    for name in ("README.md", "package.json"):
+        (tmp_path / "project" / name).write_text("mine")
+    (tmp_path / "project/link").symlink_to("README.md")
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+    assert export("--workdir", tmp_path / "run", "--format", format, "--out", tmp_path / out, "--force") == 1
+    assert cause in capsys.readouterr().err
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == before
 
 
 @pytest.mark.parametrize(
@@ -118,11 +140,3 @@ def test_another_backbone_of_the_same_shape_is_refused(format, workdir, tiny_bac
     assert export("--workdir", workdir, "--backbone", other, "--format", format, "--out", tmp_path / "out") == 1
     assert f"other weights than those of {other}" in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
-
-
-def test_without_the_extra_onnx_says_what_to_install(workdir, tmp_path, capsys, monkeypatch):
-    for name in [name for name in sys.modules if name.startswith("plot2api_jax.export.onnx")]:
-        monkeypatch.delitem(sys.modules, name)
-    monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    assert export("--workdir", workdir, "--format", "onnx", "--out", tmp_path / "out") == 1
-    assert "pip install onnx onnxruntime" in capsys.readouterr().err

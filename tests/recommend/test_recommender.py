@@ -51,7 +51,7 @@ def test_bfloat16_halves_the_backbone_and_moves_scores_slightly(tiny_adapter, ex
     both = [Recommender(adapter=tiny_adapter, dtype=dtype) for dtype in ("float32", "bfloat16")]
     exact, rough = ({a.name: a.score for a in r.recommend(examples / "curves.png", top=None).apis} for r in both)
     assert rough != exact and rough == pytest.approx(exact, abs=0.02)
-    assert [r.scorer.weights["params/backbone/block_0/qkv/kernel"].dtype.itemsize for r in both] == [4, 2]
+    assert [r.scorer.model.weights["params/backbone/block_0/qkv/kernel"].dtype.itemsize for r in both] == [4, 2]
     with pytest.raises(ConfigError, match="dtype must be float32 or bfloat16"):
         Recommender(adapter=tiny_adapter, dtype="half")
 
@@ -189,7 +189,7 @@ def test_an_own_catalogue_gives_its_code_and_its_text_stays_text(recommender, al
 
 def test_adapters_on_one_backbone_share_its_arrays(recommender, altered):
     spec = dataclasses.replace(recommender.adapter.spec, head_dropout=0.3)
-    one, other = (Recommender(adapter=folder).scorer.weights for folder in (altered(), altered(spec=spec)))
+    one, other = (Recommender(adapter=folder).scorer.model.weights for folder in (altered(), altered(spec=spec)))
     assert one["params/backbone/positions"] is other["params/backbone/positions"]
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from plot2api_jax.export.onnx.graph import Node, constant, operation, reduce, reshape, transpose
+from plot2api_jax.runtime.onnx.graph import Node, constant, operation, reduce, reshape, transpose
 
 Found = dict[str, Node]
 

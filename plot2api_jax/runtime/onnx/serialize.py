@@ -8,11 +8,11 @@ from onnx import helper, numpy_helper
 
 from plot2api_jax import __version__
 from plot2api_jax.errors import ConfigError
-from plot2api_jax.export.onnx.graph import Node, is_fixed, ordered
+from plot2api_jax.runtime.onnx.graph import Node, is_fixed, ordered
+from plot2api_jax.runtime.sessions import INPUT
 
 # The first opset with Gelu, and the file version that goes with it.
 OPSET, IR_VERSION = 20, 9
-INPUT = "pixels"
 
 
 def serialize(outputs: dict[str, Node], metadata: dict[str, str] | None = None) -> bytes:

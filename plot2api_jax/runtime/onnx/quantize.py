@@ -12,8 +12,9 @@ import numpy as np
 import onnxruntime
 from jaxtyping import Float, UInt8
 
-from plot2api_jax.export.onnx.graph import Node, cast, constant, operation, ordered, reduce, rewritten
-from plot2api_jax.export.onnx.serialize import INPUT, serialize
+from plot2api_jax.runtime.onnx.graph import Node, cast, constant, operation, ordered, reduce, rewritten
+from plot2api_jax.runtime.onnx.serialize import serialize
+from plot2api_jax.runtime.sessions import INPUT
 
 # Layers with fewer weights than this cost little, and stay in float32.
 SMALLEST = 2**17

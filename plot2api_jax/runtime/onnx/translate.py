@@ -13,7 +13,7 @@ import numpy as np
 from jax.extend.core import JaxprEqn, Literal
 
 from plot2api_jax.errors import ConfigError
-from plot2api_jax.export.onnx.graph import (
+from plot2api_jax.runtime.onnx.graph import (
     Node,
     Shape,
     cast,

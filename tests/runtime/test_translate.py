@@ -11,12 +11,12 @@ import onnxruntime
 import pytest
 
 from plot2api_jax.errors import ConfigError
-from plot2api_jax.export.onnx.fuse import fuse
-from plot2api_jax.export.onnx.graph import ordered, rewritten
-from plot2api_jax.export.onnx.serialize import serialize
-from plot2api_jax.export.onnx.translate import translate
 from plot2api_jax.models.depthwise import depthwise
 from plot2api_jax.models.vit import Architecture, layer_norm
+from plot2api_jax.runtime.onnx.fuse import fuse
+from plot2api_jax.runtime.onnx.graph import ordered, rewritten
+from plot2api_jax.runtime.onnx.serialize import serialize
+from plot2api_jax.runtime.onnx.translate import translate
 
 # Equal sides, so that a mixed-up axis gives wrong numbers and not an error.
 SHAPE = (6, 6, 6)

@@ -1,0 +1,82 @@
+"""Keeps converted models between runs."""
+
+import contextlib
+import hashlib
+import os
+import shutil
+import sys
+import tempfile
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+from plot2api_jax import __version__, storage
+from plot2api_jax.runtime.conversion import GRAPH, WEIGHTS, Model, convert
+from plot2api_jax.runtime.sessions import Program
+
+# Raise this when a change to the converter or to a model's code makes another graph from the same weights.
+CONVERTER_VERSION = 1
+# So many entries stay for each name: installs of different releases share a cache.
+KEPT = 4
+_CHECKSUM = "checksum"
+
+
+def compiled(name: str, key: str, build: Callable[[], Model]) -> Program:
+    """The model that `build` gives. `key` is all that it depends on, such as a digest of its weights.
+
+    `build` is called only if the cache lacks a whole copy, and then in another process: see `convert`.
+    """
+    versions = (__version__, CONVERTER_VERSION, onnxruntime.__version__)
+    label = hashlib.sha256(repr((key, versions)).encode()).hexdigest()[:32]
+    with contextlib.ExitStack() as stack:
+        try:
+            entry = storage.cache_dir("onnx", name) / label
+            if _is_whole(entry):
+                return Program(entry / GRAPH)
+            stack.enter_context(storage.locked(entry.parent, wait=True))
+        except OSError:  # a read-only cache
+            entry = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)), label)
+        if not _is_whole(entry):  # another process may have made it during the wait
+            _make(entry, name, build)
+        return Program(entry / GRAPH)
+
+
+def digest(weights: dict[str, np.ndarray]) -> str:
+    """For a key. It reads every value, so it suits an adapter's weights and not a backbone's."""
+    total = hashlib.sha256()
+    for path, array in sorted(weights.items()):
+        total.update(f"{path} {array.shape}".encode() + array.tobytes())
+    return total.hexdigest()
+
+
+def _make(entry: Path, name: str, build: Callable[[], Model]) -> None:
+    if sys.stderr and sys.stderr.isatty():
+        print(f"Preparing the {name} model for its first use", file=sys.stderr)
+    with storage.staged(entry) as draft:
+        draft.mkdir()
+        convert(build, draft)
+        (draft / _CHECKSUM).write_bytes(_checksum(draft))
+    for old in sorted(filter(Path.is_dir, entry.parent.iterdir()), key=os.path.getmtime)[:-KEPT]:
+        if old != entry:
+            shutil.rmtree(old, ignore_errors=True)
+
+
+def _is_whole(entry: Path) -> bool:
+    """Damaged weights would load, and give wrong answers."""
+    try:
+        return (entry / _CHECKSUM).read_bytes() == _checksum(entry)
+    except OSError:
+        return False
+
+
+def _checksum(entry: Path) -> bytes:
+    value = 0
+    # A model with only small weights keeps them in its graph.
+    for path in filter(Path.exists, (entry / GRAPH, entry / WEIGHTS)):
+        with path.open("rb") as file:
+            while chunk := file.read(2**18):
+                value = zlib.crc32(chunk, value)
+    return b"%08x" % value

@@ -1,0 +1,7 @@
+import jax
+import pytest
+
+
+@pytest.fixture(scope="session")
+def batch():
+    return jax.export.symbolic_shape("batch")[0]
