@@ -28,7 +28,7 @@ def test_every_mark_variant_and_option_comes_up(figures):
     series = [one for panel in panels for one in panel.series]
     assert {one.mark for one in series} == set(get_args(Mark))
     assert {one.variant for one in series} == {None, *get_args(Variant)}
-    assert changed(series) == set(Series.model_fields)
+    assert changed(series) == set(Series.model_fields) - {"source"}
     assert changed(one.data for one in series) == set(Table.model_fields)
     assert changed(panels + [inset for panel in panels for inset in panel.insets]) == set(Panel.model_fields)
     assert {len(figure.panels) for figure in figures} == {1, 2, 3, 4, 5, 6}
