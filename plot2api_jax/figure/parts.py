@@ -2,6 +2,10 @@
 
 import math
 
+import numpy as np
+from jaxtyping import UInt8
+from PIL import Image
+
 REGIONS = (
     "axes",  # the plot area, framed or not; a pie's is the square around it
     "frame",  # the border of each plot area, which parts those that touch
@@ -48,3 +52,8 @@ STRIDE = 4  # pixels of the canvas to a cell of a mask
 
 def canvas_for(size: tuple[int, int]) -> tuple[int, int]:
     return min(CANVASES, key=lambda canvas: abs(math.log(canvas[0] * size[1] / (canvas[1] * size[0]))))
+
+
+def stretched(pixels: UInt8[np.ndarray, "_ _ 3"], canvas: tuple[int, int]) -> UInt8[np.ndarray, "height width 3"]:
+    """What the segmenter sees, in training and in use."""
+    return np.asarray(Image.fromarray(pixels).resize(canvas, Image.Resampling.BICUBIC, reducing_gap=2))

@@ -20,7 +20,7 @@ class Shape(NamedTuple):
 
 
 class Drawing(NamedTuple):
-    """An RGB picture, the sorted labels of the calls that are visible in it and, on request, the shapes of its parts."""
+    """An RGB picture, the sorted labels of the calls that are visible in it and, on request, its parts."""
 
     image: Image.Image
     labels: tuple[str, ...]

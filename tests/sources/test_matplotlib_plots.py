@@ -6,8 +6,8 @@ from matplotlib.figure import Figure
 
 from plot2api_jax.sources.dice import Dice
 from plot2api_jax.sources.matplotlib_plots import draw
+from plot2api_jax.sources.matplotlib_plots.easel import Easel
 from plot2api_jax.sources.matplotlib_plots.figure import LOOK_ALIKES, RECIPES
-from plot2api_jax.sources.matplotlib_plots.panel import Panel
 
 CALLS = {
     *("bar", "barh", "boxplot", "broken_barh", "errorbar", "hist", "pie", "plot", "scatter", "stackplot", "stem"),
@@ -43,7 +43,7 @@ def painted(recipe):
     for seed in range(5):
         calls = {"polar"} if recipe.projection == "polar" else set()
         ax = Figure().add_subplot(projection=recipe.projection)
-        labels = recipe.paint(Panel(Spy(ax, calls), Dice(seed, 1), Dice(seed, 2)))
+        labels = recipe.paint(Easel(Spy(ax, calls), Dice(seed, 1), Dice(seed, 2)))
         results.append((set(labels.split()), calls))
     return results
 

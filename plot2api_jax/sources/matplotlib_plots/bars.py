@@ -6,10 +6,10 @@ import numpy as np
 
 from plot2api_jax.sources import words
 from plot2api_jax.sources.matplotlib_plots import shapes
-from plot2api_jax.sources.matplotlib_plots.panel import Panel, Recipe
+from plot2api_jax.sources.matplotlib_plots.easel import Easel, Recipe
 
 
-def _bars(p: Panel, *, lying: bool) -> str:
+def _bars(p: Easel, *, lying: bool) -> str:
     look, call = p.look, p.ax.barh if lying else p.ax.bar
     layout = look.pick("single", "single", "single", "single", "grouped", "stacked")
     n = look.size(3 if lying else 2, 28 if layout == "single" else 10)
@@ -45,22 +45,22 @@ def _bars(p: Panel, *, lying: bool) -> str:
     return "barh" if lying else "bar"
 
 
-def upright_bars(p: Panel) -> str:
+def upright_bars(p: Easel) -> str:
     return _bars(p, lying=False)
 
 
-def lying_bars(p: Panel) -> str:
+def lying_bars(p: Easel) -> str:
     return _bars(p, lying=True)
 
 
-def numbered_bars(p: Panel) -> str:
+def numbered_bars(p: Easel) -> str:
     n = p.look.size(8, 70)
     heights = np.abs(shapes.curve(p.data, n, p.look.pick("bell", "decay", "noise", "season", "walk")))
     p.ax.bar(np.arange(n), heights * p.unit, color=p.colour())
     return "bar"
 
 
-def pyramid(p: Panel) -> str:
+def pyramid(p: Easel) -> str:
     n = p.look.count(6, 20)
     profile = shapes.curve(p.data, n, p.look.pick("bell", "decay")) + 0.1
     for i, name in enumerate(p.names(2)):
@@ -68,7 +68,7 @@ def pyramid(p: Panel) -> str:
     return "barh"
 
 
-def task_chart(p: Panel) -> str:
+def task_chart(p: Easel) -> str:
     """One bar to a row, which people draw with either call, more often `barh(left=)`."""
     n, broken = p.look.size(4, 18), p.look.chance(0.35)
     lengths = p.data.rng.uniform(1, 8, n)
@@ -86,7 +86,7 @@ def task_chart(p: Panel) -> str:
     return "broken_barh" if broken else "barh"
 
 
-def timeline(p: Panel) -> str:
+def timeline(p: Easel) -> str:
     look, rng = p.look, p.data.rng
     kind = look.pick("sparse", "sparse", "sparse", "schedule", "schedule", "dense", "turns")
     rows, height = look.size(2, 12 if kind != "sparse" else 6), look.pick(0.9, 0.9, 0.8, 0.6, 0.4, 1)
@@ -116,7 +116,7 @@ def timeline(p: Panel) -> str:
     return "broken_barh"
 
 
-def pie(p: Panel) -> str:
+def pie(p: Easel) -> str:
     look = p.look
     n = look.size(2, 7) if look.chance(0.8) else look.count(8, 18)
     values = shapes.amounts(p.data, n, look.pick("any", "falling")) ** look.pick(1, 1, 1.8)

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from plot2api_jax.sources.matplotlib_plots import shapes
-from plot2api_jax.sources.matplotlib_plots.panel import Panel, Recipe
+from plot2api_jax.sources.matplotlib_plots.easel import Easel, Recipe
 
 
-def histogram(p: Panel) -> str:
+def histogram(p: Easel) -> str:
     look = p.look
     kind, n = p.data.pick(*shapes.DISTRIBUTIONS), look.size(60, 8000)
     groups, fit = look.pick(1, 1, 1, 1, 2, 2, 3), look.chance(0.22)
@@ -37,7 +37,7 @@ def histogram(p: Panel) -> str:
     return "hist plot" if fit else "hist"
 
 
-def binned_outline(p: Panel) -> str:
+def binned_outline(p: Easel) -> str:
     look = p.look
     kind, n, bins, filled = look.pick(*shapes.DISTRIBUTIONS), look.size(200, 5000), look.size(8, 50), look.chance(0.15)
     for i, name in enumerate(p.names(look.pick(1, 1, 2, 3))):
@@ -49,13 +49,13 @@ def binned_outline(p: Panel) -> str:
     return "stairs"
 
 
-def _groups(p: Panel, count: int) -> list[np.ndarray]:
+def _groups(p: Easel, count: int) -> list[np.ndarray]:
     kind, n, shift = p.look.pick(*shapes.DISTRIBUTIONS), p.look.size(15, 600), p.look.scale(0.1, 2)
     spreads, centres = p.data.rng.uniform(0.5, 1.5, count), p.data.rng.normal(0, shift, count)
     return [(shapes.sample(p.data, n, kind) * s + c) * p.unit for s, c in zip(spreads, centres, strict=True)]
 
 
-def boxes(p: Panel) -> str:
+def boxes(p: Easel) -> str:
     look = p.look
     n, lying = look.pick(1, look.count(2, 5), look.count(2, 5), look.size(4, 16)), look.chance(0.18)
     groups, theme = _groups(p, n), look.pick("default", "default", "pandas", "pandas", "classic", "filled", "filled")
@@ -93,7 +93,7 @@ def boxes(p: Panel) -> str:
     return "boxplot"
 
 
-def violins(p: Panel) -> str:
+def violins(p: Easel) -> str:
     groups = [group[:150] for group in _groups(p, p.look.size(1, 8))]
     lie, boxed = "horizontal" if p.look.chance(0.15) else "vertical", p.look.chance(0.15)
     parts = p.ax.violinplot(groups, orientation=lie, showmedians=p.look.chance(0.5), showextrema=p.look.chance(0.75))
@@ -105,19 +105,19 @@ def violins(p: Panel) -> str:
     return "boxplot violinplot" if boxed else "violinplot"
 
 
-def _crowd(p: Panel) -> tuple[np.ndarray, np.ndarray]:
+def _crowd(p: Easel) -> tuple[np.ndarray, np.ndarray]:
     kind, n = p.look.pick("blobs", "trend", "trend", "skewed", "moons"), p.look.size(500, 10000)
     x, y = np.concatenate([shapes.cloud(p.data, n, kind, i) for i in range(p.look.count(1, 2))], axis=1)
     return x, y
 
 
-def hexagons(p: Panel) -> str:
+def hexagons(p: Easel) -> str:
     style = {"gridsize": p.look.size(10, 60), "mincnt": p.look.pick(None, None, 1), "bins": p.look.pick(None, "log")}
     p.colour_bar(p.ax.hexbin(*_crowd(p), cmap=p.look.pick(p.colour_map, p.colour_map, "BuGn"), **style), 0.65)
     return "hexbin"
 
 
-def squares(p: Panel) -> str:
+def squares(p: Easel) -> str:
     counts = p.ax.hist2d(*_crowd(p), bins=p.look.size(10, 80), cmap=p.colour_map, cmin=p.look.pick(None, None, 1))
     p.colour_bar(counts[-1], 0.65)
     return "hist2d"

@@ -3,10 +3,10 @@
 import numpy as np
 
 from plot2api_jax.sources.matplotlib_plots import shapes
-from plot2api_jax.sources.matplotlib_plots.panel import Panel, Recipe
+from plot2api_jax.sources.matplotlib_plots.easel import Easel, Recipe
 
 
-def _overlay(p: Panel, labels: str, probability: float) -> str:
+def _overlay(p: Easel, labels: str, probability: float) -> str:
     """Sometimes marks points or a path on a field."""
     if not p.look.chance(probability):
         return labels
@@ -20,7 +20,7 @@ def _overlay(p: Panel, labels: str, probability: float) -> str:
     return f"{labels} plot"
 
 
-def image(p: Panel) -> str:
+def image(p: Easel) -> str:
     look = p.look
     kind = look.pick("matrix", "matrix", "field", *shapes.RASTERS)
     n = look.size(2, 14) if kind == "matrix" else look.size(16, 120)
@@ -35,7 +35,7 @@ def image(p: Panel) -> str:
     return _overlay(p, "imshow", 0.4 if placed else 0)
 
 
-def mesh(p: Panel) -> str:
+def mesh(p: Easel) -> str:
     n = p.look.size(6, 100)
     x, y, z = shapes.field(p.data, n)
     z = z + p.data.rng.normal(size=z.shape) * z.std() * p.look.pick(0, 0, 0.3, 1)
@@ -50,7 +50,7 @@ def mesh(p: Panel) -> str:
     return _overlay(p, "pcolormesh", 0.25 if x.min() < 0 else 0)
 
 
-def contours(p: Panel) -> str:
+def contours(p: Easel) -> str:
     ink = {"colors": p.look.pick("k", "b")} if p.look.chance(0.3) else {"cmap": p.colour_map}
     drawn = p.ax.contour(*shapes.field(p.data, 50), p.look.size(5, 30), **ink)
     if len(drawn.levels) < 10 and p.look.chance(0.4):
@@ -58,7 +58,7 @@ def contours(p: Panel) -> str:
     return _overlay(p, "contour", 0.45)
 
 
-def filled_contours(p: Panel) -> str:
+def filled_contours(p: Easel) -> str:
     grid, levels = shapes.field(p.data, 50), p.look.size(6, 50)
     p.colour_bar(p.ax.contourf(*grid, levels, cmap=p.colour_map, alpha=p.look.pick(1, 1, 0.7)))
     outlined = p.look.chance(0.25)
@@ -67,7 +67,7 @@ def filled_contours(p: Panel) -> str:
     return _overlay(p, "contour contourf" if outlined else "contourf", 0.25)
 
 
-def decision_regions(p: Panel) -> str:
+def decision_regions(p: Easel) -> str:
     look, classes = p.look, p.look.count(2, 3)
     x, y, z = shapes.field(p.data, 90)
     angles = 2 * np.pi * np.arange(classes) / classes + p.data.between(0, 6)
@@ -89,14 +89,14 @@ def decision_regions(p: Panel) -> str:
     return f"{call} scatter{' contour' * outlined}"
 
 
-def _flow(p: Panel, n: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+def _flow(p: Easel, n: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     x, y, z = shapes.field(p.data, n)
     dy, dx = np.gradient(z)
     u, v = p.data.pick((dx, dy), (dy, -dx), (y, -np.sin(x) - y / 4), (-y, x), (1 + y**2 / 4, np.sin(x)))
     return x, y, u, v
 
 
-def arrows(p: Panel) -> str:
+def arrows(p: Easel) -> str:
     if p.look.chance(0.2):
         n = p.look.count(2, 4)
         u, v = p.data.rng.uniform(-4, 4, (2, n))
@@ -111,19 +111,19 @@ def arrows(p: Panel) -> str:
     return _overlay(p, "quiver", 0.25)
 
 
-def streamlines(p: Panel) -> str:
+def streamlines(p: Easel) -> str:
     x, y, u, v = _flow(p, 20)
     ink = {"color": np.hypot(u, v), "cmap": p.colour_map} if p.look.chance(0.3) else {"color": p.colour()}
     p.ax.streamplot(x, y, u, v, density=p.look.between(0.5, 0.9), linewidth=p.look.pick(1.5, 1, 0.7), **ink)
     return _overlay(p, "streamplot", 0.3)
 
 
-def _turn(p: Panel) -> None:
+def _turn(p: Easel) -> None:
     if p.look.chance(0.35):
         p.ax.view_init(p.look.between(10, 45), p.look.between(-150, 60))
 
 
-def surface(p: Panel) -> str:
+def surface(p: Easel) -> str:
     _turn(p)
     ink = {"cmap": p.colour_map} if p.look.chance(0.75) else {"color": p.colour()}
     x, y, z = shapes.field(p.data, p.look.count(15, 36))
@@ -142,13 +142,13 @@ def surface(p: Panel) -> str:
     return _overlay(p, manner, 0.15)
 
 
-def wireframe(p: Panel) -> str:
+def wireframe(p: Easel) -> str:
     _turn(p)
     p.ax.plot_wireframe(*shapes.field(p.data, p.look.count(10, 35)), color=p.colour(), lw=p.look.pick(1.5, 1, 0.5))
     return _overlay(p, "plot_wireframe", 0.15)
 
 
-def space(p: Panel) -> str:
+def space(p: Easel) -> str:
     _turn(p)
     if p.look.chance(0.35):
         t = np.linspace(0, p.data.between(8, 40), 300)

@@ -12,7 +12,7 @@ from PIL import Image, ImageChops, ImageOps
 from plot2api_jax.sources.dice import Dice
 from plot2api_jax.sources.drawing import Drawing
 from plot2api_jax.sources.matplotlib_plots import bars, distributions, fields, lines, look_alikes, points, polar, themes
-from plot2api_jax.sources.matplotlib_plots.panel import Panel, Recipe
+from plot2api_jax.sources.matplotlib_plots.easel import Easel, Recipe
 
 LONG_SIDE = 384
 RECIPES = {
@@ -69,7 +69,7 @@ def draw(seed: int, index: int) -> Drawing:
             place = ((_BORDER + x * size[0]) / width, (_BORDER + y * size[1]) / height)
             ax: Any = figure.add_axes((*place, w * size[0] / width, h * size[1] / height), projection=recipe.projection)
             look = Dice(seed, index, _LOOK, recipes.index(recipe))
-            panel = Panel(ax, look, Dice(seed, index, _DATA, number))
+            panel = Easel(ax, look, Dice(seed, index, _DATA, number))
             labels.update(recipe.paint(panel).split())
             if min(w * size[0], h * size[1]) > 1.2:
                 themes.decorate(panel, Dice(seed, index, _DECOR), small=len(recipes) > 1)

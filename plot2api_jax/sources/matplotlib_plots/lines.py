@@ -3,10 +3,10 @@
 import numpy as np
 
 from plot2api_jax.sources.matplotlib_plots import shapes
-from plot2api_jax.sources.matplotlib_plots.panel import Panel, Recipe
+from plot2api_jax.sources.matplotlib_plots.easel import Easel, Recipe
 
 
-def lines(p: Panel) -> str:
+def lines(p: Easel) -> str:
     look = p.look
     rough, sparse = look.chance(0.5), look.chance(0.3)
     kind = look.pick(*(shapes.ROUGH if rough else shapes.SMOOTH))
@@ -25,7 +25,7 @@ def lines(p: Panel) -> str:
     return "plot"
 
 
-def trajectory(p: Panel) -> str:
+def trajectory(p: Easel) -> str:
     t = np.linspace(0, p.look.between(6.3, 30), 400)
     for i in range(p.look.size(1, 4)):
         if p.look.chance(0.35):
@@ -37,7 +37,7 @@ def trajectory(p: Panel) -> str:
     return "plot"
 
 
-def band(p: Panel) -> str:
+def band(p: Easel) -> str:
     look = p.look
     n, kind = look.size(8, 200), look.pick(*shapes.SMOOTH, "walk", "season", "learning")
     x, line, alpha = shapes.axis(look, n), look.chance(0.8), look.between(0.15, 0.5)
@@ -54,7 +54,7 @@ def band(p: Panel) -> str:
     return "fill_between plot" if line else "fill_between"
 
 
-def area_under(p: Panel) -> str:
+def area_under(p: Easel) -> str:
     kind, line = p.look.pick("bell", "bell", "sine", "walk", "saturate"), p.look.chance(0.75)
     x = shapes.axis(p.look, 120)
     part = slice(p.look.count(0, 50), p.look.count(65, 120)) if line and p.look.chance(0.5) else slice(None)
@@ -66,7 +66,7 @@ def area_under(p: Panel) -> str:
     return "fill_between plot" if line else "fill_between"
 
 
-def steps(p: Panel) -> str:
+def steps(p: Easel) -> str:
     look, rng = p.look, p.data.rng
     kind = look.pick("ecdf", "ecdf", "survival", "digital", "levels", "levels", "sampled", "sampled", "roc", "counts")
     n, where, marker = look.size(6, 70), look.pick("pre", "post", "mid"), look.pick("", "", "", "", "o")
@@ -95,7 +95,7 @@ def steps(p: Panel) -> str:
     return "step"
 
 
-def explained_variance(p: Panel) -> str:
+def explained_variance(p: Easel) -> str:
     n = p.look.size(4, 30)
     share = shapes.amounts(p.data, n, "falling") ** 1.5
     share /= share.sum()
@@ -108,7 +108,7 @@ def explained_variance(p: Panel) -> str:
     return "bar step"
 
 
-def stems(p: Panel) -> str:
+def stems(p: Easel) -> str:
     look = p.look
     n = look.size(7, 90)
     kind = p.data.pick(*shapes.SMOOTH, "sine", "sinc", "noise", "noise", "spectrum", "spectrum", "pulse")
@@ -131,7 +131,7 @@ def stems(p: Panel) -> str:
     return "stem"
 
 
-def stacked_areas(p: Panel) -> str:
+def stacked_areas(p: Easel) -> str:
     look, rng = p.look, p.data.rng
     n, layers = look.pick(look.count(4, 12), look.size(10, 200)), look.size(2, 9)
     kind = look.pick("jagged", "jagged", "growing", "drifting", "drifting", "waves")
@@ -155,7 +155,7 @@ def stacked_areas(p: Panel) -> str:
     return "stackplot"
 
 
-def events(p: Panel) -> str:
+def events(p: Easel) -> str:
     rows, n = p.look.size(1, 30), p.look.size(10, 100)
     kind = p.look.pick("uniform", "uniform", "skewed", "normal")
     p.ax.eventplot(

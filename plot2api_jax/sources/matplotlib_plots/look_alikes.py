@@ -4,10 +4,10 @@ import numpy as np
 
 from plot2api_jax.sources import words
 from plot2api_jax.sources.matplotlib_plots import shapes
-from plot2api_jax.sources.matplotlib_plots.panel import Panel, Recipe
+from plot2api_jax.sources.matplotlib_plots.easel import Easel, Recipe
 
 
-def dense_signal(p: Panel) -> str:
+def dense_signal(p: Easel) -> str:
     """So many samples that the line becomes a filled shape."""
     n, kind = p.look.size(600, 4000), p.look.pick("burst", "burst", "noise", "spectrum", "season", "daily", "peaks")
     for i in range(p.look.pick(1, 1, 1, 2, 3)):
@@ -21,7 +21,7 @@ def dense_signal(p: Panel) -> str:
     return "plot"
 
 
-def corners(p: Panel) -> str:
+def corners(p: Easel) -> str:
     """A few straight pieces, some of them flat, which are no steps."""
     n, marker = p.look.count(4, 14), p.look.pick("", "", "o")
     for i, name in enumerate(p.names(p.look.pick(1, 1, 2, 3))):
@@ -30,7 +30,7 @@ def corners(p: Panel) -> str:
     return "plot"
 
 
-def ordered_points(p: Panel) -> str:
+def ordered_points(p: Easel) -> str:
     """Points along a curve, on rings or on a lattice, or a handful with names."""
     look, rng = p.look, p.data.rng
     kind, size = look.pick("curve", "curve", "curve", "rings", "lattice", "named", "crowd"), look.pick(None, None, 12)
@@ -54,7 +54,7 @@ def ordered_points(p: Panel) -> str:
     return "scatter"
 
 
-def odd_histogram(p: Panel) -> str:
+def odd_histogram(p: Easel) -> str:
     """Whole numbers leave gaps between the bars, and hundreds of bins give a smooth outline."""
     look = p.look
     if look.chance(0.55):
@@ -69,7 +69,7 @@ def odd_histogram(p: Panel) -> str:
     return "hist"
 
 
-def crowded_bars(p: Panel) -> str:
+def crowded_bars(p: Easel) -> str:
     """Dozens of bars, or two or three wide ones."""
     n, lying = p.look.pick(p.look.size(24, 110), p.look.size(24, 110), p.look.count(2, 3)), p.look.chance(0.25)
     values = shapes.amounts(p.data, n, p.look.pick("any", "any", "falling")) * p.unit
@@ -79,7 +79,7 @@ def crowded_bars(p: Panel) -> str:
     return "barh" if lying else "bar"
 
 
-def shares(p: Panel) -> str:
+def shares(p: Easel) -> str:
     """Stacked lying bars of one length, which have no gaps as a timeline has."""
     n, parts = p.look.count(2, 9), p.look.count(3, 7)
     widths = p.data.rng.dirichlet(np.ones(parts), n).T
@@ -89,14 +89,14 @@ def shares(p: Panel) -> str:
     return "barh"
 
 
-def dense_stems(p: Panel) -> str:
+def dense_stems(p: Easel) -> str:
     n = p.look.size(80, 400)
     y = shapes.curve(p.data, n, p.look.pick("sine", "noise", "spectrum", "sinc", "damped", "season"))
     p.ax.stem(y, markerfmt=p.look.pick("o", "o", ".", " "))
     return "stem"
 
 
-def fine_steps(p: Panel) -> str:
+def fine_steps(p: Easel) -> str:
     """Steps that are small, or lie over points, bars or a curve."""
     look, rng = p.look, p.data.rng
     n, under = look.size(12, 90), look.pick("", "", "plot", "plot", "scatter", "errorbar", "fill_between", "stem")
@@ -117,7 +117,7 @@ def fine_steps(p: Panel) -> str:
     return f"step {under}"
 
 
-def counts_with_errors(p: Panel) -> str:
+def counts_with_errors(p: Easel) -> str:
     """Measured counts over a filled or outlined expectation, as physicists draw them."""
     look, kind = p.look, p.look.pick("normal", "skewed", "exponential", "two peaks")
     values, manner = shapes.sample(p.data, look.size(200, 3000), kind), look.pick("stepfilled", "step")
@@ -130,7 +130,7 @@ def counts_with_errors(p: Panel) -> str:
     return "errorbar hist"
 
 
-def filled_signal(p: Panel) -> str:
+def filled_signal(p: Easel) -> str:
     """One filled series, or several that overlap: neither is a stack."""
     n, kind = p.look.size(20, 500), p.look.pick("walk", "season", "sine", "decay", "bell")
     line, series = p.look.chance(0.4), p.look.pick(1, 1, 2, 4)
@@ -142,7 +142,7 @@ def filled_signal(p: Panel) -> str:
     return "fill_between plot" if line else "fill_between"
 
 
-def boundary(p: Panel) -> str:
+def boundary(p: Easel) -> str:
     """A classifier's border through its points: one contour, or one line."""
     x, y, z = shapes.field(p.data, 40)
     bend, n = p.look.pick(0, 0.7), p.look.size(40, 300)
@@ -157,7 +157,7 @@ def boundary(p: Panel) -> str:
     return "plot scatter"
 
 
-def layered_field(p: Panel) -> str:
+def layered_field(p: Easel) -> str:
     """Arrows or contours over colours."""
     x, y, z = shapes.field(p.data, 45)
     below, above = p.look.pick("imshow", "pcolormesh", "contourf"), p.look.pick("quiver", "quiver", "contour")
@@ -174,7 +174,7 @@ def layered_field(p: Panel) -> str:
     return f"{below} {above}"
 
 
-def spectrogram(p: Panel) -> str:
+def spectrogram(p: Easel) -> str:
     times, bands = np.meshgrid(np.linspace(0, 1, p.look.size(30, 150)), np.linspace(0, 1, 70))
     pitch = 0.15 + 0.2 * np.abs(shapes.curve(p.data, times.shape[1], p.look.pick("straight", "sine", "walk")))
     power = sum(np.exp(-(((bands - k * pitch) / 0.025) ** 2)) / k for k in range(1, p.look.count(2, 5)))

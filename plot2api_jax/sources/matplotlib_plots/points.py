@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from plot2api_jax.sources.matplotlib_plots import shapes
-from plot2api_jax.sources.matplotlib_plots.panel import Panel, Recipe
+from plot2api_jax.sources.matplotlib_plots.easel import Easel, Recipe
 
 
-def points(p: Panel) -> str:
+def points(p: Easel) -> str:
     look = p.look
     kind, n = look.pick(*shapes.CLOUDS), look.size(8, 1500)
     groups = look.count(2, 5) if kind == "blobs" else 2 if kind == "moons" else look.pick(1, 1, 1, 2, 3)
@@ -35,7 +35,7 @@ def points(p: Panel) -> str:
     return "plot" if by_plot else "scatter"
 
 
-def fitted_points(p: Panel) -> str:
+def fitted_points(p: Easel) -> str:
     look = p.look
     n, names = look.size(8, 400), p.names(2)
     x, y = shapes.axis(look, 200), shapes.curve(p.data, 200, look.pick("straight", *["straight"] * 6, *shapes.SMOOTH))
@@ -52,7 +52,7 @@ def fitted_points(p: Panel) -> str:
     return "plot" if by_plot else "plot scatter"
 
 
-def marked_line(p: Panel) -> str:
+def marked_line(p: Easel) -> str:
     n = p.look.size(30, 400)
     x, y = shapes.axis(p.look, n), shapes.curve(p.data, n, p.look.pick(*shapes.SMOOTH, "walk", "walk", "season"))
     at = p.data.rng.integers(0, n, p.look.size(1, 15))
@@ -61,7 +61,7 @@ def marked_line(p: Panel) -> str:
     return "plot scatter"
 
 
-def _error_style(p: Panel, formats: tuple[str, ...]) -> dict[str, Any]:
+def _error_style(p: Easel, formats: tuple[str, ...]) -> dict[str, Any]:
     return {
         "fmt": p.look.pick(*formats),
         "capsize": p.look.pick(0, 0, 0, 2, 3, 5),
@@ -71,7 +71,7 @@ def _error_style(p: Panel, formats: tuple[str, ...]) -> dict[str, Any]:
     }
 
 
-def measurements(p: Panel) -> str:
+def measurements(p: Easel) -> str:
     look, rng = p.look, p.data.rng
     n, kind = look.size(6, 110), look.pick("straight", "straight", "bell", "bell", "decay", *shapes.SMOOTH)
     x, style = shapes.axis(look, 200), _error_style(p, ("o", "o", "o", ".", ".", "s"))
@@ -92,7 +92,7 @@ def measurements(p: Panel) -> str:
     return "errorbar plot" if fit else "errorbar"
 
 
-def means(p: Panel) -> str:
+def means(p: Easel) -> str:
     n, kind = p.look.size(4, 30), p.look.pick("saturate", "decay", "power", "walk", "straight", "sine")
     x, style = shapes.axis(p.look, n), _error_style(p, ("-", "-", "-o", "-o", "--o", "-s"))
     size = p.look.scale(0.04, 0.2)
@@ -103,7 +103,7 @@ def means(p: Panel) -> str:
     return "errorbar"
 
 
-def estimates(p: Panel) -> str:
+def estimates(p: Easel) -> str:
     n, lying, style = p.look.size(2, 14), p.look.chance(0.4), _error_style(p, ("o", "o", "s", "D"))
     at = np.arange(n)
     for i in range(p.look.pick(1, 1, 2)):

@@ -3,10 +3,10 @@
 import numpy as np
 
 from plot2api_jax.sources.matplotlib_plots import shapes
-from plot2api_jax.sources.matplotlib_plots.panel import Panel, Recipe
+from plot2api_jax.sources.matplotlib_plots.easel import Easel, Recipe
 
 
-def polar_curves(p: Panel) -> str:
+def polar_curves(p: Easel) -> str:
     t = np.linspace(0, 2 * np.pi, p.look.pick(400, 400, 400, 36))
     kind = p.look.pick("rose", "spiral", "heart", "antenna", "measured")
     for i, name in enumerate(p.names(p.look.pick(1, 1, 2, 3))):
@@ -26,7 +26,7 @@ def polar_curves(p: Panel) -> str:
     return "plot polar"
 
 
-def radar(p: Panel) -> str:
+def radar(p: Easel) -> str:
     n = p.look.count(4, 10)
     t, marker, alpha = np.linspace(0, 2 * np.pi, n + 1), p.look.pick("", "o"), p.look.pick(0, 0.1, 0.25, 0.25, 0.4)
     for i, name in enumerate(p.names(p.look.size(1, 4))):
@@ -39,7 +39,7 @@ def radar(p: Panel) -> str:
     return "plot polar"
 
 
-def wind_rose(p: Panel) -> str:
+def wind_rose(p: Easel) -> str:
     n, layers = p.look.pick(8, 12, 16, 24, 36), p.look.pick(1, 1, 3)
     t, base = np.linspace(0, 2 * np.pi, n, endpoint=False), np.full(n, p.look.pick(0.0, 0.0, 0.0, 1.0))
     profile, width = shapes.amounts(p.data, n, p.look.pick("any", "any", "rising")), p.look.between(5, 6.28) / n
@@ -51,14 +51,14 @@ def wind_rose(p: Panel) -> str:
     return "bar polar"
 
 
-def polar_points(p: Panel) -> str:
+def polar_points(p: Easel) -> str:
     turn, radius = p.data.rng.random((2, p.look.size(15, 400)))
     ink = {"c": turn, "cmap": p.look.pick("hsv", p.colour_map)} if p.look.chance(0.5) else {"color": p.colour()}
     p.ax.scatter(turn * 2 * np.pi, radius, s=p.look.pick(200 * radius**2, 36, 20), alpha=0.75, **ink)
     return "polar scatter"
 
 
-def polar_field(p: Panel) -> str:
+def polar_field(p: Easel) -> str:
     x, y, z = shapes.field(p.data, 40)
     call = p.look.pick("pcolormesh", "contourf")
     getattr(p.ax, call)((x + 3) * np.pi / 3, y + 3, z, cmap=p.colour_map)

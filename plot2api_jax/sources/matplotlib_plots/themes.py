@@ -7,7 +7,7 @@ import matplotlib.style
 
 from plot2api_jax.sources import words
 from plot2api_jax.sources.dice import Dice
-from plot2api_jax.sources.matplotlib_plots.panel import Panel
+from plot2api_jax.sources.matplotlib_plots.easel import Easel
 
 _THEMES: dict[tuple[str, ...], float] = {
     (): 60,
@@ -49,7 +49,7 @@ def theme(dice: Dice) -> dict[Any, Any]:
     return settings
 
 
-def decorate(p: Panel, look: Dice, *, small: bool) -> None:
+def decorate(p: Easel, look: Dice, *, small: bool) -> None:
     """Adds what surrounds the marks. `small` panels get less of it."""
     ax = p.ax
     if look.chance(0.55):
@@ -80,7 +80,7 @@ def decorate(p: Panel, look: Dice, *, small: bool) -> None:
         ax.set(xticks=[], yticks=[])
 
 
-def _add_guides(p: Panel, look: Dice) -> None:
+def _add_guides(p: Easel, look: Dice) -> None:
     ax, at = p.ax, p.data.between(0.2, 0.8)
     if look.chance(0.1):
         upright = look.chance(0.5)

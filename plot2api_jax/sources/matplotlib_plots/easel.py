@@ -18,7 +18,7 @@ _NAMED = (
 _COLOUR_MAPS = "jet,coolwarm,RdBu,plasma,Blues,gray,hot,magma,rainbow,Spectral,YlGnBu,inferno,RdYlGn,Reds,Greys"
 
 
-class Panel:
+class Easel:
     """`look` restarts for each panel of a recipe, so that siblings match in style; `data` runs on, so they differ."""
 
     def __init__(self, ax: Any, look: Dice, data: Dice) -> None:
@@ -69,7 +69,7 @@ class Panel:
 class Recipe:
     """One way in which people use some calls. `paint` returns their labels, separated by spaces."""
 
-    paint: Callable[[Panel], str]
+    paint: Callable[[Easel], str]
     weight: float
     projection: str | None = None
     stacks: float = 0.2  # The chance that a figure repeats it in several panels.
