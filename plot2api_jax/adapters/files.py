@@ -1,5 +1,6 @@
 """An adapter on disk: safetensors, a JSON config and a card. `docs/formats.md` describes them."""
 
+import contextlib
 import json
 import math
 import re
@@ -12,12 +13,14 @@ import safetensors.numpy
 from plot2api_jax import storage
 from plot2api_jax.adapters.adapter import Adapter, Calibration
 from plot2api_jax.catalogue import LANGUAGES, Catalogue, load_catalogue
-from plot2api_jax.errors import AdapterError, BackboneError, CatalogueError, ConfigError, StorageError
+from plot2api_jax.errors import AdapterError, BackboneError, CatalogueError, ConfigError
 from plot2api_jax.models.backbones import find_backbone
 from plot2api_jax.models.spec import ModelSpec
 
 FORMAT_VERSION = 1
 CONFIG, WEIGHTS, CARD, CATALOGUE = "adapter_config.json", "adapter_model.safetensors", "README.md", "catalogue"
+HUB = "hf://"
+_REPOSITORY = r"\w[\w.-]*/\w[\w.-]*"
 _PREPROCESSING = ("image_size", "trim", "mean", "std")
 
 
@@ -28,27 +31,34 @@ def shipped_adapter(language: str) -> Path:
 
 
 def find_adapter(source: str | Path) -> Path:
-    """The folder of an adapter named by its folder, its workdir, a shipped language or a hub id."""
+    """The folder of an adapter named by its folder, its workdir, a shipped language or `hf://owner/name`."""
+    if isinstance(source, str) and source.startswith(HUB):
+        return _download(source)
     path = Path(source).expanduser()
     for folder in (path, path / "adapter"):
         if (folder / CONFIG).is_file():
             return folder
     if source in LANGUAGES:
         return shipped_adapter(str(source))
-    # A mistyped local path is not sent to the hub.
-    if isinstance(source, str) and re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", source) and not path.parent.exists():
-        return _download(source)
-    raise AdapterError(f"there is no adapter at {source}: {CONFIG} is missing")
+    on_hub = re.fullmatch(_REPOSITORY, str(source)) and not path.parent.exists()
+    hint = f"; for an adapter on the hub, write {HUB}{source}" if on_hub else ""
+    raise AdapterError(f"there is no adapter at {source}: {CONFIG} is missing{hint}")
 
 
-def _download(repo: str) -> Path:
+def _download(address: str) -> Path:
     import huggingface_hub
 
+    if not (match := re.fullmatch(rf"{HUB}({_REPOSITORY})(?:@(\S+))?/?", address)):
+        raise AdapterError(f"an adapter on the hub is {HUB}owner/name or {HUB}owner/name@revision, not {address}")
+    names = [CONFIG, WEIGHTS, CARD, f"{CATALOGUE}/*"]
     try:
-        return Path(huggingface_hub.snapshot_download(repo, allow_patterns=[CONFIG, WEIGHTS, CARD, f"{CATALOGUE}/*"]))
+        folder = Path(huggingface_hub.snapshot_download(match[1], revision=match[2], allow_patterns=names))
     except Exception as error:  # the hub client's HTTP library, and so its error types, differ between versions
         reason = (str(error) or type(error).__name__).splitlines()[0]
-        raise AdapterError(f"{repo} is not a folder here, and the hub did not serve it ({reason})") from error
+        raise AdapterError(f"the hub did not serve {address} ({reason})") from error
+    if not (folder / CONFIG).is_file():
+        raise AdapterError(f"there is no adapter at {address}: {CONFIG} is missing")
+    return folder
 
 
 def load_adapter(folder: Path, backbone: str | None = None) -> Adapter:
@@ -84,14 +94,17 @@ def _from_config(config: dict[str, Any], folder: Path, backbone: str | None) -> 
         raise ValueError("its labels are missing or repeated")
     if not (0 < scale < math.inf and all(map(math.isfinite, biases)) and all(0 <= t <= 1 for t in thresholds)):
         raise ValueError("logit_scale must be above 0, each bias finite, and each threshold from 0 to 1")
+    shipped = folder.resolve() in [shipped_adapter(language).resolve() for language in LANGUAGES]
+    model = {"backbone": source.id, **config["model"], **config["preprocessing"]}
     return Adapter(
-        spec=ModelSpec.from_dict({"backbone": source.id, **config["model"], **config["preprocessing"]}),
+        spec=ModelSpec.from_dict(model, check=not (shipped and source.revision)),
         backbone_fingerprint=trained_on["fingerprint"],
         labels=labels,
         detects_plots=bool(gate),
         catalogue=catalogue and load_catalogue(folder / CATALOGUE if catalogue == f"./{CATALOGUE}" else catalogue),
         calibration=Calibration(scale, biases, thresholds),
         weights=_read_weights(folder / WEIGHTS),
+        shipped=shipped,
     )
 
 
@@ -140,27 +153,36 @@ def _is_built_in(catalogue: Catalogue) -> bool:
 
 
 def save_adapter(adapter: Adapter, card: str, folder: Path, force: bool = False, half: bool = False) -> None:
-    """Without `force`, `folder` must be new or empty. With it, only the adapter's own files there are replaced.
-
-    `half` stores the weights as float16.
-    """
+    """Replaces an earlier adapter in `folder` by the rule of `storage.overwriting`. `half` stores float16 weights."""
     files = {WEIGHTS: _weights_file(adapter.weights, half), CARD: card.encode()}
     if (catalogue := adapter.catalogue) and not _is_built_in(catalogue):
-        previews = [entry.preview for entry in catalogue.entries.values() if entry.preview]
-        for path in (catalogue.folder / "catalogue.toml", *previews):
-            files[f"{CATALOGUE}/{path.relative_to(catalogue.folder).as_posix()}"] = path.read_bytes()
-    if folder.is_file():
-        raise StorageError(f"{folder} is a file, and an adapter is a folder")
-    if folder.exists() and any(folder.iterdir()) and not force:
-        raise StorageError(f"{folder} is not empty; name a new folder, or use --force")
-    write_described(folder, files, CONFIG, adapter_config(adapter))
+        files |= _catalogue_files(catalogue)
+    files[CONFIG] = (json.dumps(adapter_config(adapter), indent=1) + "\n").encode()
+    with adapter_output(folder, force).replacing(last=CONFIG) as draft:
+        for name, content in files.items():
+            storage.write_whole(draft / name, content)
 
 
-def write_described(folder: Path, files: dict[str, bytes], name: str, description: dict[str, Any]) -> None:
-    """Writes files and the JSON that describes them. That goes first and comes last, so it never meets other files."""
-    files = {name: (json.dumps(description, indent=1) + "\n").encode(), **files}
-    with storage.staged_entries(folder, files) as drafts:  # moved into place in reverse
-        for key, draft in drafts.items():
-            draft.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(files[key])
-        (folder / name).unlink(missing_ok=True)
+def adapter_output(folder: Path, force: bool = False) -> storage.OutputFolder:
+    """The folder of a saved adapter. In one without a record, the adapter's files all count as perhaps edited."""
+    output = storage.OutputFolder(folder, "adapter", force=force)
+    if not output.has_record and b'"format_version"' in _content(output.path(CONFIG)):
+        names = [CONFIG, WEIGHTS]
+        if re.match(rb"\Z|(---.*?---\s*)?# An adapter for \d+ ", _content(output.path(CARD)), re.DOTALL):
+            names.append(CARD)
+        if f'"./{CATALOGUE}"'.encode() in _content(folder / CONFIG):
+            with contextlib.suppress(CatalogueError):
+                names += _catalogue_files(load_catalogue(folder / CATALOGUE))
+        for name in names:
+            output.adopt(name, unchanged=False)
+    return output
+
+
+def _content(path: Path) -> bytes:
+    return path.read_bytes() if path.exists() else b""
+
+
+def _catalogue_files(catalogue: Catalogue) -> dict[str, bytes]:
+    previews = [entry.preview for entry in catalogue.entries.values() if entry.preview]
+    paths = (catalogue.folder / "catalogue.toml", *previews)
+    return {f"{CATALOGUE}/{path.relative_to(catalogue.folder).as_posix()}": path.read_bytes() for path in paths}

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from plot2api_jax.cli.options import add_adapter_options
-from plot2api_jax.errors import AdapterError, ConfigError, MissingProgramError
+from plot2api_jax.errors import AdapterError, ConfigError, StorageError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from plot2api_jax import storage
     from plot2api_jax.adapters import files
 
     for flag, format in (("half", "adapter"), ("quantize", "onnx")):
@@ -29,11 +30,21 @@ def run(args: argparse.Namespace) -> int:
     source = args.workdir or args.adapter
     folder = files.find_adapter(source) if source else files.shipped_adapter(args.language or "python")
     adapter = files.load_adapter(folder, args.backbone)
+    if args.format != "adapter":
+        inputs = [folder / name for name in (files.CONFIG, files.WEIGHTS, files.CARD)]
+        inputs += (folder / files.CATALOGUE).rglob("*")
+        if not adapter.spec.source.revision:
+            inputs += (Path(adapter.spec.source.id, name) for name in ("config.json", "model.safetensors"))
+        storage.check_output_file(args.out, force=args.force, inputs=inputs)
     if args.format == "adapter":
+        if args.out.is_dir() and args.out.samefile(folder):
+            raise StorageError(f"{args.out} is the adapter that is being exported; name another folder")
+        if args.out.is_dir() and any(args.out.iterdir()) and not args.force:
+            raise StorageError(f"{args.out} is not empty; name a new folder, or use --force")
         if args.backbone:
-            from plot2api_jax.recommend.scorer import Scorer
+            from plot2api_jax.recommend.flax_model import FlaxModel
 
-            Scorer(adapter)  # the copy will name this backbone, so it has to be the right one
+            FlaxModel(adapter)  # the copy will name this backbone, so it has to be the right one
         card = folder / files.CARD
         files.save_adapter(adapter, card.read_text("utf-8") if card.exists() else "", args.out, args.force, args.half)
     elif args.format == "stablehlo":
@@ -41,10 +52,8 @@ def run(args: argparse.Namespace) -> int:
 
         export_stablehlo(adapter, args.out, args.force)
     else:
-        try:
-            from plot2api_jax.export.onnx import export_onnx
-        except ModuleNotFoundError as error:
-            raise MissingProgramError(f"ONNX export needs {error.name}: pip install onnx onnxruntime") from None
+        from plot2api_jax.export.onnx import export_onnx
+
         export_onnx(adapter, args.out, args.force, args.quantize)
     print(args.out)
     return 0

@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--non-plots", type=float, default=0.04, metavar="SHARE", help="the share with no plot (default: 0.04)"
     )
-    parser.add_argument("--force", action="store_true", help="start afresh, even in a folder that holds other files")
+    parser.add_argument("--force", action="store_true", help="start afresh, replacing what generate wrote in DIR")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -32,5 +32,5 @@ def run(args: argparse.Namespace) -> int:
         non_plots=args.non_plots,
         force=args.force,
     )
-    print(f"{args.out / 'labels.csv'} lists {args.count} pictures; {args.out / 'contact_sheet.jpg'} shows the first")
+    print(f"{args.count} pictures are ready: see {args.out / 'labels.csv'} and {args.out / 'contact_sheet.jpg'}")
     return 0

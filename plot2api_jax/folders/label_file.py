@@ -10,7 +10,7 @@ from pathlib import Path
 
 from plot2api_jax.errors import DataError
 from plot2api_jax.folders.example import Example, Listing
-from plot2api_jax.storage import staged
+from plot2api_jax.storage import write_whole
 
 _FORMULA_STARTS = "=+-@\t\r"
 _GUARD = re.compile(f"^'(?='*[{re.escape(_FORMULA_STARTS)}])")
@@ -18,18 +18,30 @@ _MISSING_VALUE = re.compile(r"#?N/?A|NaN|nan|NULL|#[A-Z]+[!?]")
 
 
 def write_labels(path: Path, rows: Iterable[dict[str, str]], header: Sequence[str] = ("image", "labels")) -> None:
-    """Writes the rows under the first one's keys, or `header` alone. What a spreadsheet would run gets a leading '."""
-    with staged(path) as draft, draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
-        writer = csv.writer(file)
-        columns: list[str] = []
-        for row in rows:
-            if not columns:
-                columns = list(row)
-                writer.writerow(columns)
-            cells = (row[column] for column in columns)
-            writer.writerow("'" + cell if _GUARD.match("'" + cell) else cell for cell in cells)
-        if not columns:
-            writer.writerow(header)
+    write_whole(path, format_labels(rows, header))
+
+
+def format_labels(rows: Iterable[dict[str, str]], header: Sequence[str] = ("image", "labels")) -> bytes:
+    """The rows under the first one's keys, or `header` alone."""
+    rows = list(rows)
+    columns = list(rows[0]) if rows else header
+    return _format([columns, *([row[column] for column in columns] for row in rows)], ",")
+
+
+def append_labels(path: Path, rows: Iterable[dict[str, str]]) -> None:
+    """Adds rows to a label file in its own delimiter and order of columns, and keeps every byte that it has."""
+    _, delimiter, header = _find_header(path, io.StringIO(read_text(path)).readlines())
+    added, old = _format(([row.get(column, "") for column in header] for row in rows), delimiter), path.read_bytes()
+    if added:
+        write_whole(path, old + (b"" if old.endswith((b"\n", b"\r")) else b"\r\n") + added)
+
+
+def _format(rows: Iterable[Sequence[str]], delimiter: str) -> bytes:
+    """What a spreadsheet would run gets a leading '."""
+    text = io.StringIO()
+    guarded = (["'" + cell if _GUARD.match("'" + cell) else cell for cell in row] for row in rows)
+    csv.writer(text, delimiter=delimiter).writerows(guarded)
+    return text.getvalue().encode(errors="backslashreplace")
 
 
 def read_text(path: Path) -> str:

@@ -1,7 +1,6 @@
 """Walks a folder of documents and writes the pictures that can be labelled into a data folder."""
 
 import contextlib
-import hashlib
 import json
 import os
 from collections import Counter, defaultdict
@@ -12,11 +11,11 @@ from pathlib import Path
 from PIL import Image
 from tqdm import tqdm
 
-from plot2api_jax.errors import ConfigError, DataError, ImageError, StorageError
+from plot2api_jax.errors import ConfigError, DataError, ImageError
 from plot2api_jax.folders import write_labels
-from plot2api_jax.folders.layout import visible
 from plot2api_jax.harvest.chunks import NO_KNOWN_CALL, Chunk, Drawing, Dropped, Picture, pair
 from plot2api_jax.harvest.duplicates import Duplicates
+from plot2api_jax.harvest.earlier import DROPPED, IMAGES, LABELS, SUMMARY, output_folder, refuse_to_displace, source_key
 from plot2api_jax.harvest.knitted import OVERWRITTEN, read_knitted
 from plot2api_jax.harvest.notebooks import read_notebook
 from plot2api_jax.harvest.provenance import provenance
@@ -24,12 +23,10 @@ from plot2api_jax.harvest.python_code import PythonReader
 from plot2api_jax.harvest.python_figures import PHOTOGRAPH
 from plot2api_jax.harvest.r_code import RReader
 from plot2api_jax.images import read_image
-from plot2api_jax.storage import locked, staged_entries
+from plot2api_jax.storage import locked
 
 _READERS: dict[str, type[PythonReader | RReader]] = {"python": PythonReader, "r": RReader}
 _SUFFIXES = (".ipynb", ".md", ".html", ".htm")
-_RECORD = "harvest.json"
-_OWN_FILES = (_RECORD, "labels.csv", "dropped.csv", "images")
 _SMALLEST_SIDE = 48
 # A colour map has 256 colours, and smoothed text and edges add some hundreds.
 _PHOTOGRAPH_COLOURS = 8000
@@ -66,47 +63,25 @@ def harvest(source: Path, out: Path, *, language: str | None = None, force: bool
         raise ConfigError(f"the language must be python or r, not {language!r}")
     if not root.is_dir():
         raise DataError(f"there is no folder at {source}")
-    _check_output(root, out, force)
+    output = output_folder(root, out, force)
     documents = list(_documents(root))
     if not documents:
         raise DataError(f"{source} holds no notebook (.ipynb) and no knitted document (.md, .html)")
     pictures, contested = _survey(documents, root)
     summary = Summary(language or max(_READERS, key=pictures.__getitem__), len(documents))
     # A new folder needs no lock, because it appears in one step.
-    with locked(out) if out.exists() else contextlib.nullcontext(), staged_entries(out, _OWN_FILES) as drafts:
-        _Harvest(root, drafts, summary, contested).write(documents)
+    with locked(out) if out.exists() else contextlib.nullcontext(), output.replacing(last=LABELS) as draft:
+        _Harvest(root, draft, summary, contested).write(documents)
         if not summary.kept:
             raise DataError(f"no picture in {source} could be labelled{_reasons(summary)}")
-        _check_output(root, out, force)
+        if not force:
+            refuse_to_displace(output, draft, source_key(root, summary.language))
     return summary
 
 
 def _reasons(summary: Summary) -> str:
     reasons = "; ".join(f"{count}: {reason}" for reason, count in (summary.dropped + summary.skipped).most_common(3))
     return f" ({reasons or 'the documents were saved without their figures'})"
-
-
-def _check_output(root: Path, out: Path, force: bool) -> None:
-    if root.is_relative_to(out):
-        raise StorageError(f"{out} holds the documents themselves: name another folder")
-    if out.exists() and not out.is_dir():
-        raise StorageError(f"{out} is a file: name a folder")
-    if out.exists() and visible(out) and not force and not _is_as_harvested(out):
-        raise StorageError(f"{out} holds files that harvest did not make: name another folder or use --force")
-
-
-def _is_as_harvested(out: Path) -> bool:
-    """Labels that someone has corrected, and pictures that someone has added, are no longer harvest's own."""
-    try:
-        recorded = json.loads((out / _RECORD).read_bytes())["digest"]
-        return bool(recorded == _digest(out / "labels.csv", out / "images"))
-    except (OSError, ValueError, KeyError, TypeError):
-        return False
-
-
-def _digest(labels: Path, images: Path) -> str:
-    names = ascii([path.name for path in visible(images)])
-    return hashlib.sha256(labels.read_bytes() + names.encode()).hexdigest()[:16]
 
 
 def _documents(root: Path) -> Iterator[Path]:
@@ -144,19 +119,18 @@ def _survey(documents: list[Path], root: Path) -> tuple[Counter[str], set[Path]]
 
 
 class _Harvest:
-    def __init__(self, root: Path, paths: dict[str, Path], summary: Summary, contested: set[Path]) -> None:
-        self._root, self._paths, self._summary, self._contested = root, paths, summary, contested
+    def __init__(self, root: Path, draft: Path, summary: Summary, contested: set[Path]) -> None:
+        self._root, self._draft, self._summary, self._contested = root, draft, summary, contested
         self._duplicates = Duplicates()
         self._dropped: list[dict[str, str]] = []
 
     def write(self, documents: list[Path]) -> None:
-        paths = self._paths
-        paths["images"].mkdir()
+        (self._draft / IMAGES).mkdir()
         progress = tqdm(documents, desc="harvesting", unit="document", disable=None, leave=False)
-        write_labels(paths["labels.csv"], (row for document in progress for row in self._rows(document)))
-        write_labels(paths["dropped.csv"], self._dropped, ("path", "locator", "reason"))
-        record = vars(self._summary) | {"digest": _digest(paths["labels.csv"], paths["images"])}
-        paths[_RECORD].write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+        write_labels(self._draft / LABELS, (row for document in progress for row in self._rows(document)))
+        write_labels(self._draft / DROPPED, self._dropped, ("path", "locator", "reason"))
+        record = vars(self._summary) | {"source": source_key(self._root, self._summary.language)}
+        (self._draft / SUMMARY).write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
 
     def _rows(self, document: Path) -> Iterator[dict[str, str]]:
         summary, path = self._summary, document.relative_to(self._root).as_posix()
@@ -196,8 +170,8 @@ class _Harvest:
             raise Dropped("the picture cannot be read") from None
         _check_pixels(image, drawing)
         name = f"{self._duplicates.admit(image, drawing.labels, code, document)}.webp"
-        image.save(self._paths["images"] / name, lossless=True, method=2)
-        return f"images/{name}"
+        image.save(self._draft / IMAGES / name, lossless=True, method=2)
+        return f"{IMAGES}/{name}"
 
 
 def _check_pixels(image: Image.Image, drawing: Drawing) -> None:

@@ -16,6 +16,10 @@ _GREY_LEVELS = 10
 _DISTINCTIVE_CODE = 120
 
 
+def picture_name(image: Image.Image) -> str:
+    return hashlib.sha256(repr(image.size).encode() + image.tobytes()).hexdigest()[:16]
+
+
 class Duplicates:
     def __init__(self) -> None:
         self._pixels: set[str] = set()
@@ -24,7 +28,7 @@ class Duplicates:
 
     def admit(self, image: Image.Image, labels: frozenset[str], code: str, document: Path) -> str:
         """Remembers a new picture and returns a name for it; raises Dropped for a duplicate."""
-        name = hashlib.sha256(repr(image.size).encode() + image.tobytes()).hexdigest()[:16]
+        name = picture_name(image)
         thumbnail = image.convert("L").resize((_SIDE, _SIDE), Image.Resampling.BILINEAR).tobytes()
         if name in self._pixels or self._looks_familiar(thumbnail, labels):
             raise Dropped("a duplicate of another picture")

@@ -20,7 +20,7 @@ from tqdm import tqdm
 from plot2api_jax.errors import ConfigError, Plot2ApiError, StorageError
 from plot2api_jax.sources.dice import Dice
 from plot2api_jax.sources.drawing import Drawing
-from plot2api_jax.sources.generated_folder import GeneratedFolder, encode
+from plot2api_jax.sources.generated_folder import claimed, encode
 
 LANGUAGES = ("python", "r")
 STYLES = ("plot", "sketch", "non-plot")
@@ -77,24 +77,23 @@ def generate(
 ) -> None:
     """Makes `out` a data folder of `count` pictures, drawing only those that it lacks.
 
-    `non_plots` is the share of pictures without a plot. `force` starts afresh in a folder that holds something else.
+    `non_plots` is the share of pictures without a plot. `force` starts afresh, replacing what `generate` wrote.
     Workers are spawned, so a script that asks for more than one needs an `if __name__ == "__main__"` guard.
     """
     series = Series(language, style, seed, non_plots)
     for name, value in (("count", count), ("workers", workers)):
         if value < 1:
             raise ConfigError(f"{name} must be 1 or more, not {value}")
-    folder = GeneratedFolder(out)
     try:
-        with folder.claimed(dataclasses.asdict(series), force=force):
+        with claimed(out, dataclasses.asdict(series), count, force=force) as folder:
             with (
-                contextlib.closing(_pictures(series, folder.missing(count), workers)) as pictures,
-                tqdm(total=count, initial=count - sum(1 for _ in folder.missing(count)), unit="picture") as progress,
+                contextlib.closing(_pictures(series, folder.missing(), workers)) as pictures,
+                tqdm(total=count, initial=count - sum(1 for _ in folder.missing()), unit="picture") as progress,
             ):
                 for index, (content, labels) in pictures:
                     folder.add(index, content, labels)
                     progress.update()
-            folder.publish(count)
+            folder.publish()
     except OSError as error:
         raise StorageError(f"cannot write to {out} ({error.strerror or error})") from error
 

@@ -159,7 +159,12 @@ def test_a_config_that_an_editor_saved_still_loads(folder, adapter, encoding):
     assert load_adapter(folder).spec == adapter.spec
 
 
-def test_only_force_replaces_and_it_keeps_other_files(folder, adapter):
+@pytest.mark.parametrize("version_1", [False, True])
+def test_only_force_replaces_edited_thresholds_and_it_keeps_other_files(folder, adapter, version_1):
+    save_adapter(adapter, "# An adapter for 3 APIs\n", folder)
+    if version_1:
+        (folder / ".adapter.sha256").unlink()
+    edit(folder, lambda c: c["scores"]["bar"].update(threshold=0.9))
     (folder / "notes.txt").write_text("mine")
     before, changed = contents(folder), dataclasses.replace(adapter, backbone_fingerprint="new")
     with pytest.raises(StorageError, match="--force"):
@@ -169,7 +174,7 @@ def test_only_force_replaces_and_it_keeps_other_files(folder, adapter):
     assert contents(folder) == before
     save_adapter(changed, "", folder, force=True)
     assert load_adapter(folder).backbone_fingerprint == "new"
-    assert contents(folder).keys() == before.keys()
+    assert contents(folder).keys() == {*before, Path(".adapter.sha256")}
     assert (folder / "notes.txt").read_text() == "mine"
 
 
@@ -194,19 +199,31 @@ def test_a_full_disk_leaves_all_as_it_was(folder, adapter, name, monkeypatch):
 
 
 @pytest.mark.parametrize("name", [CONFIG, WEIGHTS])
-def test_a_replacement_cut_short_never_pairs_old_files_with_new(folder, adapter, name, monkeypatch):
-    failing_for(monkeypatch, "replace", lambda target: target.name == name)
+def test_a_replacement_cut_short_leaves_the_old_adapter(folder, adapter, name, monkeypatch):
+    before = [(folder / each).read_bytes() for each in (CONFIG, WEIGHTS)]
+    failing_for(monkeypatch, "replace", lambda target: target == folder / name)
     with pytest.raises(OSError, match="No space"):
         save_adapter(adapter, "", folder, force=True, half=True)
-    assert not (folder / CONFIG).exists()
+    assert [(folder / each).read_bytes() for each in (CONFIG, WEIGHTS)] == before
 
 
-def test_an_adapter_is_found_by_folder_workdir_language_or_hub_id(folder, monkeypatch):
+def test_an_adapter_is_found_by_folder_workdir_language_or_hub_address(folder, monkeypatch):
+    asked = []
+
+    def download(repo, revision, **_):
+        asked.append((repo, revision))
+        return {"someone/plots": str(folder)}[repo]
+
     monkeypatch.chdir(folder.parent)
-    monkeypatch.setattr(huggingface_hub, "snapshot_download", lambda repo, **_: {"someone/plots": str(folder)}[repo])
-    assert find_adapter(folder) == find_adapter(folder.parent) == find_adapter("someone/plots") == folder
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
+    assert find_adapter(folder) == find_adapter(folder.parent) == find_adapter("hf://someone/plots@v2") == folder
     assert find_adapter("r") == shipped_adapter("r")
-    with pytest.raises(AdapterError, match="the hub did not serve it"):
-        find_adapter("someone/else")
-    with pytest.raises(AdapterError, match="there is no adapter at adapter/typo"):
-        find_adapter("adapter/typo")
+    for source, message in {
+        "hf://someone/else": "the hub did not serve",
+        "hf://someone": "is hf://owner/name",
+        "adapter/typo": "there is no adapter at adapter/typo",
+        "someone/plots": "write hf://someone/plots",
+    }.items():
+        with pytest.raises(AdapterError, match=message):
+            find_adapter(source)
+    assert asked == [("someone/plots", "v2"), ("someone/else", None)]

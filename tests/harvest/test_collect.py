@@ -3,6 +3,7 @@
 import argparse
 import base64
 import csv
+import hashlib
 import io
 import json
 import os
@@ -216,16 +217,64 @@ def test_no_link_is_followed_out_of_the_folder(knitted, out, tmp_path):
     assert summary.skipped == {"a link that leads out of the folder": 1}
 
 
-def test_only_its_own_output_is_replaced_without_force(source, out):
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("[!.]*") if path.is_file()}
+
+
+def as_version_1(out):
+    (out / ".harvest.sha256").unlink()
+    summary = json.loads((out / "harvest.json").read_text())
+    del summary["source"]
+    names = ascii(sorted(path.name for path in (out / "images").iterdir()))
+    summary["digest"] = hashlib.sha256((out / "labels.csv").read_bytes() + names.encode()).hexdigest()[:16]
+    put(out / "harvest.json", json.dumps(summary))
+
+
+@pytest.mark.parametrize("version_1", [False, True])
+@pytest.mark.parametrize("edited", ["labels.csv", "dropped.csv", "images/*.webp"])
+def test_only_force_replaces_what_was_edited_and_added_pictures_stay(source, out, edited, version_1):
     harvest(source, out)
-    assert harvest(source, out).kept == 1
-    for name in ("labels.csv", "images/mine.png"):
-        put(out / name, "my work")
-        with pytest.raises(StorageError, match="--force"):
-            harvest(source, out)
-        assert (out / name).read_text() == "my work"
-        harvest(source, out, force=True)
-        assert [example.labels for example in read_folder(out).examples] == [("bar",)]
+    if version_1:
+        as_version_1(out)
+    put(out / "images/mine.png", "my work")
+    put(next(out.glob(edited)), encoded(chart(9), "webp") if "webp" in edited else "my work")
+    before = contents(out)
+    with pytest.raises(StorageError, match=r"edited.*--force"):
+        harvest(source, out)
+    assert contents(out) == before
+    harvest(source, out, force=True)
+    assert [example.labels for example in read_folder(out).examples] == [("bar",)]
+    assert (out / "images/mine.png").read_text() == "my work"
+
+
+@pytest.mark.parametrize("version_1", [False, True])
+def test_a_second_source_does_not_push_out_the_first(source, out, tmp_path, version_1):
+    second = tmp_path / "elsewhere" / "source"
+    put(second / "first.ipynb", notebook("plt.pie(x)", chart(1)))
+    harvest(source, out)
+    if version_1:
+        as_version_1(out)
+    before = contents(out)
+    with pytest.raises(StorageError, match="holds another harvest"):
+        harvest(second, out)
+    assert contents(out) == before
+    assert harvest(source, out).labels == {"bar": 1}
+    assert harvest(second, out, force=True).labels == {"pie": 1}
+    put(second / "first.ipynb", notebook("plt.hist(x)", chart(2)))
+    assert harvest(second, out).labels == {"hist": 1}
+    assert len(list((out / "images").iterdir())) == 1
+
+
+def test_force_reaches_neither_a_linked_folder_nor_someone_elses_labels(source, out, tmp_path):
+    put(tmp_path / "photos" / "holiday.png", "mine")
+    put(tmp_path / "other" / "labels.csv", "mine")
+    out.mkdir()
+    (out / "images").symlink_to(tmp_path / "photos")
+    before = contents(tmp_path)
+    for folder, cause in ((out, "is a link"), (tmp_path / "other", "not written by harvest")):
+        with pytest.raises(StorageError, match=cause):
+            harvest(source, folder, force=True)
+    assert contents(tmp_path) == before
 
 
 def test_force_keeps_the_other_files_of_the_folder(source, out):

@@ -85,7 +85,7 @@ def test_a_lost_picture_and_a_torn_journal_line_are_drawn_again(tmp_path, drawn)
     make(tmp_path, non_plots=0)
     whole, journal = files(tmp_path), tmp_path / ".journal"
     (tmp_path / "images" / "0000001.png").unlink()
-    journal.write_bytes(journal.read_bytes()[:-4])
+    journal.write_bytes(journal.read_bytes().removesuffix(b"lot\nlisted,4\n"))
     drawn.clear()
     make(tmp_path, non_plots=0)
     make(tmp_path, non_plots=0)
@@ -111,6 +111,73 @@ def test_a_foreign_folder_is_left_alone_and_force_keeps_its_files(tmp_path, draw
         make(tmp_path / "notes.txt", force=True)
     make(tmp_path, force=True)
     assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
+def as_version_1(folder):
+    (folder / ".generate.sha256").unlink()
+    lines = (folder / ".journal").read_text().splitlines(keepends=True)
+    (folder / ".journal").write_text("".join(line for line in lines if not line.startswith("listed")))
+
+
+@pytest.mark.parametrize("version_1", [False, True])
+def test_a_larger_count_keeps_corrected_added_and_deleted_rows(tmp_path, drawn, version_1):
+    make(tmp_path, count=3, non_plots=0)
+    if version_1:
+        as_version_1(tmp_path)
+    mine = "labels;image;note\npie;images/0000000.png;fixed\nbar;images/0000002.png;\nhist;mine.png;"
+    (tmp_path / "labels.csv").write_text(mine)
+    (tmp_path / "contact_sheet.jpg").write_text("marked up")
+    for count in (3, 4, 5, 5):
+        make(tmp_path, count=count, non_plots=0)
+    expected = f"{mine}\nbar plot;images/0000003.png;\nbar plot;images/0000004.png;\n"
+    assert (tmp_path / "labels.csv").read_text() == expected
+    assert (tmp_path / "contact_sheet.jpg").read_text() == "marked up"
+    with pytest.raises(StorageError, match=r"labels\.csv may have been edited"):
+        make(tmp_path, count=2, non_plots=0)
+    assert (tmp_path / "labels.csv").read_text() == expected
+
+
+def test_an_unchanged_version_1_folder_grows_and_is_replaced_as_any_other(tmp_path, drawn):
+    make(tmp_path / "old", count=3)
+    for changes in ({"count": 2}, {"count": 5}, {"seed": 7, "force": True}):
+        as_version_1(tmp_path / "old")
+        make(tmp_path / "old", **changes)
+        make(tmp_path / str(changes), **changes)
+        assert files(tmp_path / "old").items() >= files(tmp_path / str(changes)).items()
+    assert len(list((tmp_path / "old/images").iterdir())) == 4
+
+
+@pytest.mark.parametrize(
+    "name", ["labels.csv", "images/0000001.png", "generated.json", "contact_sheet.jpg", ".journal"]
+)
+def test_force_leaves_a_file_that_only_has_the_name_of_one_of_its_own(tmp_path, drawn, name):
+    (tmp_path / "images").mkdir()
+    (tmp_path / name).write_text("{}")
+    with pytest.raises(StorageError, match="not written by generate"):
+        make(tmp_path, force=True)
+    assert (tmp_path / name).read_text() == "{}" and not drawn
+
+
+def test_an_added_picture_is_not_drawn_over_or_removed(tmp_path, drawn):
+    make(tmp_path, count=2)
+    (tmp_path / "images/0000002.png").write_text("mine")
+    with pytest.raises(StorageError, match="not written by generate"):
+        make(tmp_path, count=3)
+    make(tmp_path, count=1, seed=1, force=True)
+    assert sorted(path.name for path in (tmp_path / "images").iterdir()) == ["0000000.png", "0000002.png"]
+
+
+def test_force_removes_nothing_if_the_new_pictures_cannot_be_drawn(tmp_path, drawn, monkeypatch):
+    def without_r(name):
+        raise MissingProgramError("no Rscript")
+
+    make(tmp_path)
+    before = files(tmp_path)
+    monkeypatch.setattr(driver, "_generator", without_r)
+    with pytest.raises(MissingProgramError):
+        make(tmp_path, language="r", force=True)
+    make(tmp_path)
+    assert files(tmp_path) == before
 
 
 def test_a_folder_in_use_is_refused(tmp_path):

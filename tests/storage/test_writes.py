@@ -42,28 +42,11 @@ def test_a_folder_is_replaced_in_full_and_comes_back_if_the_move_fails(tmp_path,
     assert contents(tmp_path) == {"folder/second": "second"}
 
 
-def test_entries_change_together_and_leave_their_neighbours(tmp_path):
-    def store(text, names):
-        with storage.staged_entries(tmp_path / "folder", "ab") as drafts:
-            for name in names:
-                drafts[name].write_text(text)
-
-    with pytest.raises(KeyError):
-        store("half", "a?")
-    assert not list(tmp_path.iterdir())
-    store("old", "ab")
-    (tmp_path / "folder" / "mine").write_text("mine")
-    with pytest.raises(KeyError):
-        store("half", "a?")
-    assert contents(tmp_path / "folder") == {"a": "old", "b": "old", "mine": "mine"}
-    store("new", "ab")
-    assert contents(tmp_path / "folder") == {"a": "new", "b": "new", "mine": "mine"}
-
-
-def test_a_link_is_written_through_and_a_pipe_is_left_alone(tmp_path):
+def test_a_link_and_a_pipe_are_left_alone(tmp_path):
     (tmp_path / "link").symlink_to(tmp_path / "file")
-    storage.write_whole(tmp_path / "link", "text")
-    assert (tmp_path / "file").read_text() == "text"
+    with pytest.raises(StorageError, match="is a link"):
+        storage.write_whole(tmp_path / "link", "text")
+    assert not (tmp_path / "file").exists()
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(StorageError, match="device or a pipe"):
         storage.write_whole(tmp_path / "pipe", "text")
@@ -74,7 +57,7 @@ def test_a_lock_holds_off_another_process_and_dies_with_its_own(tmp_path):
     code = "import pathlib, sys\nfrom plot2api_jax.storage import locked\n"
     code += "with locked(pathlib.Path(sys.argv[1])): input('held\\n')"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([sys.executable, "-c", code, tmp_path], cwd=Path(__file__).parents[1], **pipes) as holder:
+    with subprocess.Popen([sys.executable, "-c", code, tmp_path], cwd=Path(__file__).parents[2], **pipes) as holder:
         assert holder.stdout.readline() == b"held\n"
         with pytest.raises(StorageError, match="in use by another run"), storage.locked(tmp_path):
             pass
