@@ -90,6 +90,11 @@ def test_a_table_reads_the_same_however_it_was_saved(content, tmp_path):
     ]
 
 
+def test_utf_8_with_hardly_any_words_is_utf_8():
+    table = "Date,Region North,South\n2024-01-15,1200.5,3\n2024-02-15,\u22127.25,14\n2024-03-15,2300,15.5\n"
+    assert drawn(with_table(lines(), table.encode()))[0][2] == [1200.5, -7.25, 2300]
+
+
 def test_a_data_frame_is_a_table_with_or_without_an_index():
     frame = pd.read_csv(io.StringIO(CLEAN))
     assert with_table(chart(), frame) == with_table(chart(), frame.set_index("fruit")) == with_table(chart(), CLEAN)
@@ -116,6 +121,8 @@ def test_dates_get_a_date_axis_and_their_order(days):
         (lines(), "x,n\n1,3\n,4\n", "line 3 has numbers but nothing"),
         (lines(), 'x,n\n"1,3\n2,4\n', "quotation mark"),
         (lines(), "x,n\n", "no rows"),
+        (chart("pie", 1), "x,n\na,1\nb,2\nTotal,3\n", "line 4 is a total"),
+        (chart(), "x,n,m\n,1,2\n", "nothing under 'x'"),
         (lines(), "x,n\n1,1e200\n", "more than a chart can hold"),
         (lines(), b"PK\x03\x04", "save the sheet as CSV"),
         (lines(), "missing.csv", "cannot be opened"),

@@ -10,6 +10,7 @@ from plot2api_jax.figure.series import Numbers
 from plot2api_jax.figure.table.sheet import Column, Sheet
 
 _GAP = re.compile(r"|[-\u2013\u2014]|\.{1,3}|#?n[./]?a\.?|nan|null|none|<na>|#[a-z/0]+[!?]", re.IGNORECASE)
+_SIGNS = str.maketrans("\u2212\u2013\uff0d\uff0e", "---.")
 _MONEY = r"[A-Z]{0,2}[$€£¥₹₩]|USD|EUR|GBP|CHF"
 _NUMBER = re.compile(
     rf"(?P<open>\()?(?P<sign>[-+]?)\s*(?P<before>{_MONEY})?\s*(?P<inner>[-(]?)(?P<digits>[.,]?\d[\d.,'\u2019\s]*?)"
@@ -101,7 +102,7 @@ def _moments(cells: list[str], form: str | None) -> tuple[datetime.datetime, ...
 
 @functools.lru_cache(maxsize=4096)
 def _reading(cell: str) -> Reading | None:
-    match = _NUMBER.fullmatch(cell.replace("\u2212", "-").replace("\u2013", "-")) if len(cell) < 60 else None
+    match = _NUMBER.fullmatch(cell.translate(_SIGNS)) if len(cell) < 60 else None
     if not match or bool(match["open"] or match["inner"] == "(") != bool(match["close"]):
         return None
     sign = "-" if match["sign"] == "-" or match["inner"] or match["open"] else ""

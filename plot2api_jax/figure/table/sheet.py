@@ -91,7 +91,9 @@ def _decode(content: bytes, name: str) -> tuple[str, str]:
     """The text, and its encoding."""
     if content.startswith(_WORKBOOKS):
         raise DataError(f"{name} is a workbook; save the sheet as CSV (in Excel, 'CSV UTF-8') and pass that")
-    match = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    matches = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10)
+    # Its ranking goes by the look of words, and a table has few.
+    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
     if match is None or "\0" in str(match):
         raise DataError(f"{name} is not text in UTF-8; save it again as CSV (in Excel, 'CSV UTF-8')")
     return str(match), match.encoding.replace("_", "-")
@@ -100,7 +102,7 @@ def _decode(content: bytes, name: str) -> tuple[str, str]:
 def _parse(text: str, name: str) -> Sheet:
     if len(text) >= MAX_BYTES:
         raise DataError(f"{name} is larger than {MAX_BYTES >> 20} MB")
-    text = text.removeprefix("\ufeff").rstrip("\x1a")
+    text = re.sub(r"(?m)^```\w*\s*?$", "", text.removeprefix("\ufeff").rstrip("\x1a"))
     declared = re.match(r'"?sep=(.)"?[ ,;]*(?=[\r\n])', text)
     text = text[declared.end() :] if declared else text
     # A comma also stands within numbers and words, so it loses a tie.
@@ -118,13 +120,15 @@ def _parse(text: str, name: str) -> Sheet:
             raise DataError(
                 f"{name}: line {line} has more cells than the header; put quotes round a cell that holds {delimiter!r}"
             )
-    lines = [line for line, _ in body]
+    if not (lines := [line for line, _ in body]):
+        raise DataError(f"{name} has no rows under its header")
     columns = [
         Column(title, [cells[index] if index < len(cells) else "" for _, cells in body], lines)
         for index, title in enumerate(header)
     ]
-    if not (columns := [column for column in columns if any(column.cells)]):
-        raise DataError(f"{name} has no rows under its header")
+    # An empty column of places stays, so that no series takes its part.
+    first = next(column for column in columns if column.header or any(column.cells))
+    columns = [column for column in columns if column is first or any(column.cells)]
     return Sheet(name, columns, delimiter, header_line)
 
 

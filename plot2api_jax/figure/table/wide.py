@@ -26,6 +26,7 @@ _PLACED = ("bar", "line", "step", "point", "area", "stem", "pie", "events", "pol
 # Beside another mark, these show its numbers again, or remark on them.
 _SECONDARY = ("fit", "rug", "density", "band", "interval", "text", "segment", "rectangle")
 _ERRORS = re.compile(r"±|\+/-|\b(err(ors?)?|sd|se|sem|std|stdev|ci)\b", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand )?total:?|sum", re.IGNORECASE)
 _SUMMARY = {"min": "low", "q1": "q1", "median": "value", "q3": "q3", "max": "high"}
 _MOST_BINS = 50
 _SHAPES = {
@@ -151,6 +152,8 @@ def _is_grouping(column: Column) -> bool:
 
 def _placed(sheet: Sheet, panel: Panel) -> Filling:
     old, (first, others) = _primary(panel), _split(sheet)
+    if old[0].mark != "bar" and _TOTAL.fullmatch(first.cells[-1]):
+        raise sheet.error(f"line {first.lines[-1]} is a total, which would be drawn as one more place; delete it")
     places, dated = _places(sheet, first, panel)
     everything = list(range(len(places)))
     errors: dict[int, Column] = {}
