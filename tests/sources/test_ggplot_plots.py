@@ -3,14 +3,13 @@ import subprocess
 import sys
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from plot2api_jax.errors import MissingProgramError
 from plot2api_jax.sources.ggplot_plots import draw, renderer
 from plot2api_jax.sources.ggplot_plots.pictures import choose_recipe
 from plot2api_jax.sources.ggplot_plots.renderer import RejectedPlotError, Renderer, shared_renderer
-
-needs_r = pytest.mark.skipif(shutil.which("Rscript") is None, reason="R is not installed")
 
 LABELS = {
     *("bar", "bin2d", "boxplot", "contour", "crossbar", "curve", "density", "density_2d", "dotplot", "errorbar"),
@@ -26,6 +25,9 @@ recipe("aliases", 1, function() ggplot(d, aes(x, y)) + geom_col() + geom_label(l
 recipe("warning", 1, function() ggplot(d, aes(x, y)) + geom_point() + xlim(8, 9))
 recipe("lone_points", 1, function() ggplot(d, aes(x, y, group = x)) + geom_line())
 recipe("empty_layer", 1, function() ggplot(d, aes(x, y)) + geom_point() + geom_step(data = d[0, ]))
+recipe("columns", 1, function() ggplot(d, aes(x, y)) + geom_col(fill = "#ff0000"))
+recipe("rows", 1, function() ggplot(d, aes(x, y)) + geom_col(fill = "#ff0000") + coord_flip())
+recipe("dots", 1, function() ggplot(d, aes(x, y)) + geom_line() + geom_point(colour = "#ff0000", size = 5))
 """
 
 
@@ -35,7 +37,6 @@ def copy_server(folder, monkeypatch):
     return server
 
 
-@needs_r
 def test_every_recipe_draws_and_together_they_give_every_label():
     process = shared_renderer()
     seen = set()
@@ -50,7 +51,6 @@ def test_every_recipe_draws_and_together_they_give_every_label():
     assert seen == LABELS
 
 
-@needs_r
 def test_a_picture_does_not_depend_on_earlier_ones():
     forwards = [draw(5, index) for index in range(4)]
     shared_renderer().close()
@@ -60,7 +60,6 @@ def test_a_picture_does_not_depend_on_earlier_ones():
     assert all(drawing.image.mode == "RGB" and max(drawing.image.size) <= 384 for drawing in forwards)
 
 
-@needs_r
 def test_only_layers_that_drew_give_labels(tmp_path, monkeypatch):
     (copy_server(tmp_path, monkeypatch).parent / "recipes" / "probes.R").write_text(PROBES)
     process = Renderer()
@@ -71,14 +70,28 @@ def test_only_layers_that_drew_give_labels(tmp_path, monkeypatch):
     process.close()
 
 
-@needs_r
+def test_shapes_lie_where_r_put_its_ink(tmp_path, monkeypatch):
+    (copy_server(tmp_path, monkeypatch).parent / "recipes" / "probes.R").write_text(PROBES)
+    process = Renderer()
+    for recipe, part in [("columns", "bar"), ("rows", "lying_bar"), ("dots", "point")]:
+        image, _, shapes = process.render(recipe, 1, shapes=True)
+        found = [shape for shape in shapes if shape.part == part]
+        red = (np.abs(np.asarray(image, int) - (255, 0, 0)) < 100).all(axis=-1)
+        areas = [np.ptp(points, axis=0).prod() + np.pi * width**2 / 4 for _, points, width in found]
+        middle = np.average([shape.points.mean(axis=0) for shape in found], axis=0, weights=areas)
+        assert len(found) == 4
+        assert sum(areas) == pytest.approx(red.sum(), rel=0.1)
+        assert middle == pytest.approx(np.argwhere(red).mean(axis=0)[::-1] + 0.5, abs=2)
+        assert {"axes", "x_tick", "y_tick"} <= {shape.part for shape in shapes}
+    process.close()
+
+
 def test_r_ends_when_its_parent_dies():
     script = f"import os; from {renderer.__name__} import shared_renderer; shared_renderer(); os._exit(7)"
     # R inherits standard error, so this returns only once R has exited too.
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60).returncode == 7
 
 
-@needs_r
 def test_a_missing_r_package_is_named(tmp_path, monkeypatch):
     server = copy_server(tmp_path, monkeypatch)
     server.write_text(server.read_text().replace("present <- ", 'needed <- "absentpackage"\npresent <- '))

@@ -13,18 +13,22 @@ LONG_SIDE = 384
 ATTEMPTS = 12
 
 
-def draw(seed: int, index: int) -> Drawing:
-    """Draws picture `index` of the series `seed`. The result does not depend on what was drawn before."""
+def draw(seed: int, index: int, *, shapes: bool = False) -> Drawing:
+    """Draws picture `index` of the series `seed`. The result does not depend on what was drawn before.
+
+    With `shapes` it keeps its full size, at which its words are legible.
+    """
     renderer = shared_renderer()
     recipe = choose_recipe(renderer.weights, seed, index)
     for attempt in range(ATTEMPTS):
         try:
-            image, labels = renderer.render(recipe, _hash31("contents", seed, index, attempt))
+            drawing = renderer.render(recipe, _hash31("contents", seed, index, attempt), shapes=shapes)
         except RejectedPlotError as error:
             rejection = error
         else:
-            image.thumbnail((LONG_SIDE, LONG_SIDE), Image.Resampling.LANCZOS, reducing_gap=None)
-            return Drawing(image, labels)
+            if not shapes:
+                drawing.image.thumbnail((LONG_SIDE, LONG_SIDE), Image.Resampling.LANCZOS, reducing_gap=None)
+            return drawing
     raise RejectedPlotError(f"the ggplot2 recipe {recipe} failed {ATTEMPTS} times, last with: {rejection}")
 
 

@@ -8,10 +8,11 @@ import subprocess
 import threading
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 from plot2api_jax.errors import MissingProgramError, Plot2ApiError
-from plot2api_jax.sources.drawing import Drawing
+from plot2api_jax.sources.drawing import Drawing, Shape
 
 SERVER = Path(__file__).parent / "r" / "server.R"
 INSTALL = (
@@ -64,15 +65,16 @@ class Renderer:
     def running(self) -> bool:
         return self._process.poll() is None
 
-    def render(self, recipe: str, seed: int) -> Drawing:
+    def render(self, recipe: str, seed: int, *, shapes: bool = False) -> Drawing:
         """Draws one recipe at full size."""
         with self._lock:
-            status, *fields = self._exchange(f"{recipe} {seed}\n")
+            status, *fields = self._exchange(f"{recipe} {seed} {shapes}\n")
             if status == "rejected":
                 raise RejectedPlotError(" ".join(fields))
             path, *labels = fields
+            lines = Path(f"{path}.shapes").read_text().splitlines() if shapes else []
             with Image.open(path) as image:
-                return Drawing(image.convert("RGB"), tuple(sorted(labels)))
+                return Drawing(image.convert("RGB"), tuple(sorted(labels)), tuple(map(_shape, lines)))
 
     def close(self) -> None:
         """Lets R exit by itself, so that it removes its temporary folder."""
@@ -95,6 +97,11 @@ class Renderer:
             self.close()
             raise
         return reply
+
+
+def _shape(line: str) -> Shape:
+    part, width, *numbers = line.split()
+    return Shape(part, np.array(numbers, float).reshape(-1, 2), float(width))
 
 
 _renderers: dict[int, Renderer] = {}

@@ -1,4 +1,4 @@
-# Reads "recipe seed" lines until its input closes, and answers each with one tab-separated line.
+# Reads "recipe seed shapes" lines until its input closes, and answers each with one tab-separated line.
 
 reply <- function(...) {
   cat(paste(gsub("[\t\r\n]+", " ", c(...)), collapse = "\t"), "\n", sep = "")
@@ -24,21 +24,25 @@ recipes <- list()
 recipe <- function(name, weight, make) recipes[[name]] <<- list(weight = weight, make = make)
 
 folder <- commandArgs(trailingOnly = TRUE)[1]
-parts <- c("chance.R", "words.R", "tables.R", "geography.R", "marks.R", "style.R", "labels.R")
+parts <- c("chance.R", "words.R", "tables.R", "geography.R", "marks.R", "style.R", "labels.R", "shapes.R")
 for (file in c(file.path(folder, parts), list.files(file.path(folder, "recipes"), "[.]R$", full.names = TRUE))) {
   source(file)
 }
 
-render <- function(name, seed, path) {
+# The resolution is fixed because ggplot2 caches font metrics without regard to it.
+DPI <- 96
+
+render <- function(name, seed, path, shapes) {
   set.seed(seed)
   plot <- recipes[[name]]$make()
   inches <- figure_size(attr(plot$data, "shape"))
   plot <- dress(plot)
-  # The resolution is fixed because ggplot2 caches font metrics without regard to it.
-  ragg::agg_ppm(path, inches[1], inches[2], units = "in", res = 96, background = "white")
+  ragg::agg_ppm(path, inches[1], inches[2], units = "in", res = DPI, background = "white")
   on.exit(graphics.off())
   built <- ggplot_build(plot)
-  grid::grid.draw(ggplot_gtable(built))
+  table <- ggplot_gtable(built)
+  grid::grid.draw(table)
+  if (shapes) writeLines(plot_shapes(built, table), paste0(path, ".shapes"))
   plot_labels(built)
 }
 
@@ -56,7 +60,9 @@ serve <- function() {
     request <- strsplit(line, " ")[[1]]
     reject <- function(condition) c("rejected", conditionMessage(condition))
     reply(tryCatch(
-      c("drawn", path, withCallingHandlers(render(request[1], as.integer(request[2]), path), message = screen_message)),
+      c("drawn", path, withCallingHandlers(
+        render(request[1], as.integer(request[2]), path, as.logical(request[3])), message = screen_message
+      )),
       error = reject, warning = reject
     ))
   }
