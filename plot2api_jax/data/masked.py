@@ -19,6 +19,7 @@ from tqdm import tqdm
 from plot2api_jax.errors import ConfigError
 from plot2api_jax.figure.parts import CANVASES, PARTS, STRIDE, canvas_for, stretched
 from plot2api_jax.sources.dice import Dice
+from plot2api_jax.sources.drawing import Shape
 from plot2api_jax.sources.masks import paint
 from plot2api_jax.storage import cache_dir, write_whole
 
@@ -80,6 +81,8 @@ def _draw_shard(path: Path, style: str, seed: int, first: int) -> None:
     arrays: dict[str, Any] = {"canvases": []}
     for number in range(_SHARD):
         image, _, shapes = draw(seed, first + number)
+        if style == "sketch":
+            shapes += (Shape("sketch", np.array([(-1, -1), (2, -1), (2, 2), (-1, 2)]) * image.size),)
         canvas = canvas_for(image.size)
         arrays["canvases"].append(CANVASES.index(canvas))
         arrays[f"picture{number}"] = cv2.imencode(".png", stretched(np.asarray(image), canvas))[1]

@@ -43,7 +43,7 @@ MARKS = (
     "reference",  # lines across the whole panel
     "strip",  # shaded strips across the whole panel
 )
-PARTS = REGIONS + WORDS + MARKS
+PARTS = (*REGIONS, *WORDS, *MARKS, "sketch")  # the last covers the whole of a picture that was drawn by hand
 
 # Width and height. A picture is stretched to the nearest in shape, so that no arithmetic is spent on padding.
 CANVASES = ((512, 384), (672, 288), (448, 448), (352, 576))
