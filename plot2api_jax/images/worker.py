@@ -1,0 +1,59 @@
+"""The process that decodes files for `workers`: one pickled job in, one pickled answer out, until its input ends."""
+
+import contextlib
+import faulthandler
+import importlib
+import os
+import pickle
+import sys
+from typing import Any, BinaryIO
+
+from plot2api_jax.errors import ImageError
+
+_DECODERS = {"SVG": "vector.svg", "PDF": "vector.pdf"}
+
+
+def main(memory: int, seconds: float) -> None:
+    """The parent enforces the limits. These two are backstops, for a sudden allocation and for a parent that died."""
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # what a library prints must not pass for an answer
+    _restrict(memory)
+    _send(answers, os.getpid())
+    while sys.stdin.buffer.peek(1):
+        faulthandler.dump_traceback_later(seconds, exit=True)
+        _send(answers, _answer(*pickle.load(sys.stdin.buffer)))
+        faulthandler.cancel_dump_traceback_later()
+
+
+def _answer(job: str, data: bytes, kind: str, *arguments: Any) -> Any:
+    decoder = importlib.import_module(f"plot2api_jax.images.{_DECODERS.get(kind, 'raster')}")
+    try:
+        return getattr(decoder, job)(data, kind, *arguments)
+    except ImageError as error:
+        return ImageError(str(error))
+    except MemoryError:
+        return MemoryError()
+    except Exception as error:
+        return ImageError(f"the file is cut off or damaged ({' '.join(str(error).split())[:200]})")
+
+
+def _send(pipe: BinaryIO, answer: Any) -> None:
+    pickle.dump(answer, pipe, pickle.HIGHEST_PROTOCOL)
+    pipe.flush()
+
+
+def _restrict(memory: int) -> None:
+    if sys.platform == "win32":
+        import ctypes
+
+        ctypes.windll.kernel32.SetErrorMode(3)  # a crash shows no dialog
+    else:
+        import resource
+
+        for limit, value in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_DATA, memory)):
+            with contextlib.suppress(ValueError, OSError):  # a lower limit already holds, or macOS has none
+                resource.setrlimit(limit, (value, value))
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]), float(sys.argv[2]))

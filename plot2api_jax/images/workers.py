@@ -1,0 +1,167 @@
+"""Decodes files in other processes, within limits, so that a crash or an endless file costs one error and no more."""
+
+import atexit
+import contextlib
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+from plot2api_jax.errors import ImageError
+
+# For one file. Processor time is the measure, so that a busy machine refuses the same files as an idle one.
+CPU_SECONDS = 10.0
+CLOCK_SECONDS = 60.0
+MEMORY = 1_300_000_000
+# Only one file at a time may use more than this, so several large ones do not add up.
+SHARED_MEMORY = 300_000_000
+# Files started at once, and processes kept for the next ones.
+PLACES = 4
+# After this many seconds a file gives up its place, and after as much processor time, its priority.
+PROMPT = 0.5
+_POLL = 0.02
+
+
+class _Crowded(Exception):
+    """The file needs more than its share of memory."""
+
+
+class _Worker:
+    def __init__(self) -> None:
+        # Not multiprocessing: its fork is unsafe beside JAX's threads, and its spawn runs the caller's script again.
+        backstops = (str(int(1.2 * MEMORY)), str(CLOCK_SECONDS + 5))
+        settings = {
+            "PYTHONPATH": os.pathsep.join(map(str, sys.path)),
+            "OPENBLAS_NUM_THREADS": "1",
+            "RUST_MIN_STACK": str(64 << 20),  # for an SVG's deeply nested groups
+        }
+        self._process: Any = subprocess.Popen(
+            [sys.executable, "-P", "-m", "plot2api_jax.images.worker", *backstops],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | settings,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        import psutil
+
+        try:
+            # On Windows a virtual environment's Python is a launcher, so the worker says which process it is.
+            self._usage = psutil.Process(pickle.load(self._process.stdout))
+        except (EOFError, pickle.UnpicklingError):
+            self.close()
+            raise ImageError(f"{sys.executable} could not start the process that decodes such files") from None
+        self._overrun: Exception | None = None
+        self._demoted = False
+
+    @property
+    def reusable(self) -> bool:
+        return not (self._demoted or self._overrun) and self._process.poll() is None
+
+    def run(self, job: tuple[Any, ...], alone: bool, give_way: Callable[[], None]) -> Any:
+        done = threading.Event()
+        watch = threading.Thread(target=self._watch, args=(done, alone, give_way), daemon=True)
+        watch.start()
+        try:
+            pickle.dump(job, self._process.stdin, pickle.HIGHEST_PROTOCOL)
+            self._process.stdin.flush()
+            return pickle.load(self._process.stdout)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            crash = "the file stopped its decoder: it is damaged, refers to itself or needs too much memory"
+            raise self._overrun or ImageError(f"{crash}; save the figure as PNG") from None
+        finally:
+            done.set()
+            watch.join()
+
+    def _watch(self, done: threading.Event, alone: bool, give_way: Callable[[], None]) -> None:
+        import psutil
+
+        with contextlib.suppress(psutil.Error):  # it has ended, and `run` says so
+            began, before = time.monotonic(), sum(self._usage.cpu_times()[:2])
+            while not done.wait(_POLL):
+                clock, cpu = time.monotonic() - began, sum(self._usage.cpu_times()[:2]) - before
+                if self._usage.memory_info().rss > (MEMORY if alone else SHARED_MEMORY):
+                    self._overrun = _too_large() if alone else _Crowded()
+                elif cpu > CPU_SECONDS or clock > CLOCK_SECONDS:
+                    seconds = CPU_SECONDS if cpu > CPU_SECONDS else CLOCK_SECONDS
+                    self._overrun = ImageError(f"the file takes more than {seconds:g} seconds to draw; {_SIMPLER}")
+                if self._overrun:
+                    return self._usage.kill()
+                if clock > PROMPT:
+                    give_way()
+                if (alone or cpu > PROMPT) and not self._demoted:
+                    self._demoted = True
+                    self._usage.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", min(19, self._usage.nice() + 7)))
+
+    def close(self) -> None:
+        self._process.kill()
+        with contextlib.suppress(OSError), self._process:  # closes the pipes, and waits
+            pass
+
+
+_SIMPLER = "save the figure as a PNG of ordinary size"
+
+
+def _too_large() -> ImageError:
+    return ImageError(f"the file needs more than {MEMORY / 10**9:g} GB of memory to draw; {_SIMPLER}")
+
+
+class _Pool:
+    def __init__(self) -> None:
+        self.forget()
+
+    def forget(self) -> None:
+        """Starts afresh, as a forked process must: the workers are its parent's."""
+        self._idle: list[_Worker] = []
+        self._places = threading.Semaphore(PLACES)
+        self._large = threading.Lock()
+
+    def ask(self, job: tuple[Any, ...]) -> Any:
+        try:
+            return self._run(job, alone=False)
+        except _Crowded:
+            with self._large:
+                return self._run(job, alone=True)
+
+    def _run(self, job: tuple[Any, ...], alone: bool) -> Any:
+        with contextlib.ExitStack() as place:
+            place.enter_context(self._places)
+            worker = self._take()
+            try:
+                answer = worker.run(job, alone, give_way=place.close)
+            except BaseException:
+                worker.close()
+                raise
+            if worker.reusable and len(self._idle) < PLACES:
+                self._idle.append(worker)
+            else:
+                worker.close()
+        if isinstance(answer, Exception):
+            raise _too_large() if isinstance(answer, MemoryError) else answer
+        return answer
+
+    def _take(self) -> _Worker:
+        with contextlib.suppress(IndexError):
+            while not (worker := self._idle.pop()).reusable:
+                worker.close()
+            return worker
+        return _Worker()
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().close()
+
+
+_pool = _Pool()
+atexit.register(_pool.close)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_pool.forget)
+
+
+def ask(job: str, data: bytes, kind: str, *arguments: Any) -> Any:
+    """Calls the function `job` of the format's decoder. Any thread may ask, and none waits for a slow file."""
+    return _pool.ask((job, data, kind, *arguments))
