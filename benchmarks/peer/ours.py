@@ -11,10 +11,9 @@ import numpy as np
 from ml_collections import ConfigDict
 from plot2api_jax.configs import paper
 
-from peer.race import CLASSES, DROPOUT, RATE, Setup, Work, product_flops, random_batch
-from plot2api_jax import Recommender
-from plot2api_jax.adapters.adapter import Adapter, Calibration, sigmoid
-from plot2api_jax.adapters.files import find_adapter, load_adapter, save_adapter
+from peer.race import CLASSES, DROPOUT, RATE, Setup, Work, our_flops, random_batch
+from plot2api_jax.adapters.adapter import Adapter, Calibration
+from plot2api_jax.adapters.files import load_adapter, save_adapter
 from plot2api_jax.images import read_image
 from plot2api_jax.models.classifier import Classifier
 from plot2api_jax.models.spec import ModelSpec
@@ -57,13 +56,6 @@ def prepare(setup: Setup, pictures: int) -> str:
     return jax.devices()[0].device_kind
 
 
-def flops(spec: ModelSpec, train: bool = False) -> float:
-    shape = spec.source.architecture
-    tokens = shape.prefix_tokens + (spec.image_size // shape.patch) ** 2
-    adapted = spec.blocks - spec.first_block
-    return product_flops(shape.width, shape.mlp_width, tokens, spec.blocks, adapted, train, spec.head == "cls")
-
-
 def matmul(setup: Setup, side: int, repeats: int) -> Iterator[Any]:
     matrix = jax.random.normal(jax.random.key(0), (side, side), setup.dtype)
     yield Work(repeats, 2 * side**3)
@@ -81,19 +73,22 @@ def _placed(model: Classifier, put: Any) -> dict[str, jax.Array]:
 def training(setup: Setup, batch: int, repeats: int) -> Iterator[Any]:
     """The step that `plot2api train` takes, on one device."""
     from plot2api_jax.training.devices import Devices
-    from plot2api_jax.training.step import make_optimiser, make_step, new_state
+    from plot2api_jax.training.objectives import naming_objective
+    from plot2api_jax.training.optimisers import tuning_optimiser
+    from plot2api_jax.training.step import make_step, new_state
 
     config, model = paper_config(setup), paper_model(setup)
     config.train.batch = batch
     devices = Devices(batch, config.train.micro_batch, count=1)
-    optimiser = make_optimiser(model, config.train, steps=10**7)  # so long that the rate stays as it starts
-    step, frozen = make_step(model, optimiser, devices, config, CLASSES), _placed(model, devices.put)
+    optimiser = tuning_optimiser(model, config.train, steps=10**7)  # so long that the rate stays as it starts
+    step = make_step(model, naming_objective(config.train, CLASSES), optimiser, devices, config.seed)
+    frozen = _placed(model, devices.put)
     state = jax.jit(lambda weights: new_state(weights, optimiser))(load_adapter(setup.paper_adapter).weights)
     state = jax.device_put(state, devices.shardings(state))
     examples = devices.put_batch(
         dict(zip(("inputs", "targets"), random_batch(batch, model.spec.image_size), strict=True))
     )
-    yield Work(batch * repeats, flops(model.spec, train=True))
+    yield Work(batch * repeats, our_flops(model.spec, train=True))
     while True:
         losses = []
         for _ in range(repeats):
@@ -113,44 +108,8 @@ def inference(setup: Setup, batch: int, repeats: int) -> Iterator[Any]:
     pixels = random_batch(batch, model.spec.image_size)[0]
     parts = jax.device_put(np.split(pixels, batch // Devices(batch, count=1).micro_batch))
     apply = jax.jit(model.apply)
-    yield Work(batch * repeats, flops(model.spec))
+    yield Work(batch * repeats, our_flops(model.spec))
     while True:
         for _ in range(repeats):
             logits = np.concatenate(jax.device_get([apply(weights, part).logits for part in parts]))
         yield (logits,)
-
-
-def folder(setup: Setup) -> Iterator[Any]:
-    recommender, paths = Recommender(adapter=setup.adapter, dtype=setup.dtype), setup.pictures
-    yield Work(len(paths), flops(recommender.adapter.spec))
-    while True:
-        yield [answer.recommended for answer in recommender.recommend_many(paths)]
-
-
-def export_8_bits(setup: Setup, data: Path | None) -> tuple[str, float, str]:
-    """The file, its products' operations, and a line on how far it is from Flax."""
-    import onnxruntime
-
-    from plot2api_jax.export.onnx import export_onnx
-    from plot2api_jax.folders import read_folder
-    from plot2api_jax.recommend.scorer import Scorer
-    from plot2api_jax.training.metrics import Scored, summarise
-
-    adapter, file = load_adapter(find_adapter(setup.adapter)), setup.scratch / "8-bit.onnx"
-    export_onnx(adapter, file, quantize=True)
-    examples = read_folder(data).examples if data else []
-    paths = [example.path for example in examples] or setup.pictures[:8]
-    pixels, session = (
-        np.stack([adapter.spec.preprocessing(read_image(p)) for p in paths]),
-        onnxruntime.InferenceSession(file),
-    )
-    exact = Scorer(adapter)(pixels).logits
-    rough = np.concatenate([session.run(["logits"], {"pixels": picture[None]})[0] for picture in pixels])
-    line = (
-        f"On {len(paths)} pictures, 8-bit scores are within {abs(sigmoid(exact) - sigmoid(rough)).max():.3f} of Flax's"
-    )
-    if data:
-        truths = [example.labels for example in examples]
-        before, after = (summarise(Scored(adapter.labels, x, truths), adapter.catalogue) for x in (exact, rough))
-        line += "".join(f"; {key} {before[key]:.2f} to {after[key]:.2f}" for key in ("map", "core_map") if before[key])
-    return str(file), flops(adapter.spec), f"{line}. The file has {file.stat().st_size / 1e6:.0f} MB."

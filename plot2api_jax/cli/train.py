@@ -1,4 +1,4 @@
-"""Prepare the data, train or resume, evaluate, and write an adapter."""
+"""Prepare the data, train or resume, evaluate, and write an adapter or a segmenter."""
 
 import argparse
 import contextlib
@@ -6,6 +6,7 @@ import json
 import logging
 import re
 from pathlib import Path
+from typing import Any
 
 from plot2api_jax.cli.options import add_config_option
 
@@ -23,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from plot2api_jax.errors import ConfigError, MissingProgramError
-    from plot2api_jax.training.config import load_config, split_name
+    from plot2api_jax.training.config import is_segmenter, load_config, split_name
 
     config = load_config(args.config, args.overrides)
     by_hand = (args.coordinator, args.processes, args.process)
@@ -38,6 +39,8 @@ def run(args: argparse.Namespace) -> int:
 
     workdir = args.workdir or Path("runs", Path(split_name(args.config)[0]).stem)
     with hosts.joined(*by_hand) if args.distributed or args.coordinator else contextlib.nullcontext():
+        if is_segmenter(config):
+            return _train_segmenter(config, workdir, args.json)
         results = train_and_evaluate(config, workdir)
     if not hosts.leads():
         return 0
@@ -47,4 +50,16 @@ def run(args: argparse.Namespace) -> int:
         for name, result in results.items():
             print(f"{name}: {headline(result) if name == 'validation' else table(result)}\n")
     logging.getLogger(__name__).info(f"Wrote {workdir / 'adapter'} and {workdir / 'report.html'}")
+    return 0
+
+
+def _train_segmenter(config: Any, workdir: Path, as_json: bool) -> int:
+    from plot2api_jax.training import hosts
+    from plot2api_jax.training.segmenting import train_segmenter
+
+    figures = train_segmenter(config, workdir)
+    if hosts.leads():
+        rows = (f"{part:<12}{100 * iou:5.1f}" for part, iou in (figures["iou"] | {"mean": figures["score"]}).items())
+        print(json.dumps(figures) if as_json else "\n".join(["part          IoU", *rows]))
+        logging.getLogger(__name__).info(f"Wrote {workdir / 'segmenter'}")
     return 0

@@ -3,7 +3,7 @@
 import functools
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import flax.linen as nn
 import jax
@@ -11,6 +11,7 @@ import jax.numpy as jnp
 from flax.traverse_util import flatten_dict, unflatten_dict
 from jaxtyping import Array, Float, UInt8
 
+from plot2api_jax.models.contract import Outputs, Weights
 from plot2api_jax.models.convnets import CONVNETS, load_convnet
 from plot2api_jax.models.heads import HEADS, Prediction
 from plot2api_jax.models.pretrained import load_backbone
@@ -21,18 +22,9 @@ from plot2api_jax.models.vit import Tokens, ViT
 Pixels = UInt8[Array, "batch size size 3"]
 # What the fixed blocks compute, before any trained weight has a say.
 Features = tuple[Tokens, Tokens]
-# Arrays by path, such as "params/head/bias".
-Weights = dict[str, Any]
 BACKBONE = "params/backbone/"
 STATE = "batch_stats"
 DTYPES = ("float32", "bfloat16")
-
-
-class Outputs(NamedTuple):
-    logits: Float[Array, "batch classes"]
-    evidence: Float[Array, "batch tokens classes"] | None
-    state: Weights  # BatchNorm's running statistics after this batch; empty outside training
-    relation_logits: Float[Array, "batch classes"] | None  # SPGNN's second opinion, if its branch's weights are given
 
 
 class Network(nn.Module):
@@ -107,26 +99,25 @@ class Classifier:
 
     @property
     def auxiliary_weight(self) -> float:
-        """What the loss of `relation_logits` counts for."""
+        """What the loss of the `relation` output counts for."""
         return self._tuning.alpha if isinstance(self._tuning, Spgnn) else 0.0
 
     def forward(self, weights: Weights, inputs: Pixels | Features, dropout_key: Array | None = None) -> Outputs:
-        """Takes pixels, or the `features` of them. A dropout key means training."""
-        train = dropout_key is not None
-        (prediction, relations), state = self.network.apply(
-            unflatten_dict(weights, "/"),
-            inputs,
-            train,
-            any(map(_is_semantic, weights)),
-            rngs=None if dropout_key is None else {"dropout": dropout_key},
-            mutable=[STATE] * train,
-        )
-        return Outputs(prediction.logits, prediction.evidence, flatten_dict(state, sep="/"), relations)
+        """Takes pixels, or the `features` of them. SPGNN adds `relation` logits, if its branch's weights are given."""
+        (prediction, relations), state = self._run(weights, inputs, dropout_key, any(map(_is_semantic, weights)))
+        named = {"logits": prediction.logits} | ({} if relations is None else {"relation": relations})
+        return Outputs(named, flatten_dict(state, sep="/"))
 
     def apply(self, weights: Weights, inputs: Pixels | Features, dropout_key: Array | None = None) -> Prediction:
-        """`forward`, for those who only want the answer."""
-        outputs = self.forward({path: w for path, w in weights.items() if not _is_semantic(path)}, inputs, dropout_key)
-        return Prediction(outputs.logits, outputs.evidence)
+        """The head's answer alone, with its evidence."""
+        return self._run(weights, inputs, dropout_key, semantic=False)[0][0]
+
+    def _run(self, weights: Weights, inputs: Pixels | Features, dropout_key: Array | None, semantic: bool) -> Any:
+        train = dropout_key is not None
+        rngs = None if dropout_key is None else {"dropout": dropout_key}
+        return self.network.apply(
+            unflatten_dict(weights, "/"), inputs, train, semantic, rngs=rngs, mutable=[STATE] * train
+        )
 
     def features(self, weights: Weights, pixels: Pixels) -> Features | Pixels:
         if not self.fixed_blocks:

@@ -16,7 +16,7 @@ from plot2api_jax import configs  # type: ignore[attr-defined]
 from plot2api_jax.errors import ConfigError, Plot2ApiError
 from plot2api_jax.models.classifier import DTYPES
 from plot2api_jax.training.losses import LOSSES
-from plot2api_jax.training.step import OPTIMISERS
+from plot2api_jax.training.optimisers import OPTIMISERS
 
 _SHIPPED = Path(configs.__file__).parent
 
@@ -107,24 +107,31 @@ def _parse(key: str, text: str, like: Any) -> Any:
         raise ConfigError(f"{key} needs a value of type {type(like).__name__}, not {text!r}") from None
 
 
+def is_segmenter(config: ConfigDict) -> bool:
+    return bool(config.get("task") == "segmenter")
+
+
 def check_config(config: ConfigDict) -> None:
     values = _leaves(config.to_dict())
-    known = _leaves(runpy.run_path(str(_SHIPPED / "defaults.py"))["get_config"]().to_dict())
+    every_key = "segmenter.py" if is_segmenter(config) else "defaults.py"
+    known = _leaves(runpy.run_path(str(_SHIPPED / every_key))["get_config"]().to_dict())
     if odd := sorted(key for key in set(values) ^ set(known) if not key.startswith("model.options.")):
         raise ConfigError(f"the config {'has the unknown' if odd[0] in values else 'lacks the'} key {odd[0]}")
     for keys, holds, rule in (
         ("train.epochs train.batch train.rate train.tuning_rate train.evaluations", lambda v: v > 0, "above 0"),
+        ("train.steps train.validation_pictures data.workers", lambda v: v > 0, "above 0"),
+        ("train.warmup_steps train.sigmoid_weight train.dice_weight", lambda v: v >= 0, "0 or more"),
         ("train.min_steps train.micro_batch train.clip train.weight_decay", lambda v: v >= 0, "0 or more"),
         ("train.softmax_weight train.save_seconds train.devices", lambda v: v >= 0, "0 or more"),
-        ("train.warmup data.erase data.balance", lambda v: 0 <= v <= 1, "from 0 to 1"),
+        ("train.warmup train.decay data.erase data.balance", lambda v: 0 <= v <= 1, "from 0 to 1"),
         ("seed", lambda v: 0 <= v < 2**31, "from 0 to 2147483647"),
         ("model.mean model.std", lambda v: all(isinstance(x, int | float) for x in v), "numbers"),
         ("train.average", lambda v: 0 <= v < 1, "at least 0 and below 1"),
-        ("data.validation", lambda v: 0 <= v <= 0.5, "from 0 to 0.5"),
+        ("data.validation", lambda v: is_segmenter(config) or 0 <= v <= 0.5, "from 0 to 0.5"),
         ("train.dtype", lambda v: v in DTYPES, " or ".join(DTYPES)),
         ("train.loss", lambda v: v in LOSSES, f"one of {', '.join(LOSSES)}"),
         ("train.optimiser", lambda v: v in OPTIMISERS, f"one of {', '.join(OPTIMISERS)}"),
     ):
         for key in keys.split():
-            if not holds(values[key]) or values[key] == float("inf"):
+            if key in values and (not holds(values[key]) or values[key] == float("inf")):
                 raise ConfigError(f"{key} must be {rule}, not {values[key]!r}")

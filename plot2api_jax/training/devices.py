@@ -24,6 +24,7 @@ class Devices:
             )
         # A CPU is fastest when a micro-batch stays in its cache; an accelerator wants more at once.
         each = 4 if available[0].platform == "cpu" else 32
+        self.batch = batch
         self.micro_batch = micro_batch or used * math.gcd(batch // used, each)
         self.description = f"{used} x {available[0].device_kind}"
         self._mesh = Mesh(np.array(available[:used]), ("data",))

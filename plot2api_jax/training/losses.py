@@ -5,10 +5,13 @@ from collections.abc import Callable
 import jax
 import jax.numpy as jnp
 import optax
-from jaxtyping import Array, Float
+from jaxtyping import Array, Bool, Float
 
 Rows = Float[Array, "batch outputs"]
+Cells = Float[Array, "batch rows columns parts"]
+Known = Bool[Array, "batch parts"]
 Loss = Float[Array, ""]
+_FEW_CELLS = 16  # a part much smaller than this, over a batch, counts for less
 
 
 def sigmoid(logits: Rows, targets: Rows) -> Loss:
@@ -34,6 +37,25 @@ def balanced_softmax(logits: Rows, targets: Rows) -> Loss:
 def ranking(logits: Rows, targets: Rows) -> Loss:
     """Softmax cross-entropy, with the mass spread over a picture's true labels."""
     return optax.softmax_cross_entropy(logits, targets / jnp.maximum(targets.sum(1, keepdims=True), 1)).mean()
+
+
+def cell_sigmoid(logits: Cells, targets: Cells, known: Known) -> Loss:
+    """Half the logarithms of optax's form, which tells on a million cells."""
+    return jnp.where(known, (jax.nn.softplus(logits) - logits * targets).mean((1, 2)), 0).mean()
+
+
+def dice(logits: Cells, targets: Cells, known: Known) -> Loss:
+    """Each part counts alike over the batch, however thin. With squares, a soft target is its own optimum."""
+
+    def total(cells: Cells) -> Float[Array, " parts"]:
+        return jnp.where(known, cells.sum((1, 2)), 0).sum(0)
+
+    scores, true = jax.nn.sigmoid(logits), total(targets**2)
+    # A rare part is absent from most batches; at full weight those would teach the model never to mark it.
+    overlap = jnp.where(true > 0, 1, 0.25) * total((scores - targets) ** 2) / (total(scores**2) + true + _FEW_CELLS)
+    # The sigmoid's slope fades below -2, where a part that was given up would stay; this keeps up the pull.
+    missed = 0.2 * total(targets**2 * jax.nn.relu(-2 - logits)) / (true + _FEW_CELLS)
+    return (overlap + missed).mean()
 
 
 LOSSES: dict[str, Callable[[Rows, Rows], Loss]] = {

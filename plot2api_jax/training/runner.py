@@ -39,9 +39,7 @@ class Runner:
             return jnp.stack(model.features(devices.gathered(weights), pixels), 1).astype(jnp.float16)
 
         def rankings(weights: Weights, inputs: Any) -> dict[str, Array]:
-            outputs = model.forward(devices.gathered(weights), inputs)
-            both = {"logits": outputs.logits, "relation": outputs.relation_logits}
-            return {name: logits for name, logits in both.items() if logits is not None}
+            return model.forward(devices.gathered(weights), inputs).named
 
         self._features = jax.jit(features, out_shardings=devices.replicated)
         self._rankings = jax.jit(rankings, out_shardings=devices.replicated)

@@ -1,4 +1,4 @@
-"""The optimiser and the one jitted training step."""
+"""The one jitted training step, for any model and objective."""
 
 from collections.abc import Callable
 from typing import Any, TypedDict
@@ -7,13 +7,10 @@ import jax
 import jax.numpy as jnp
 import optax
 from jaxtyping import Array
-from ml_collections import ConfigDict
 
-from plot2api_jax.models.classifier import Classifier, Outputs, Weights
-from plot2api_jax.training import losses
+from plot2api_jax.models.contract import Model, Outputs, Weights
 from plot2api_jax.training.devices import Devices
-
-OPTIMISERS: dict[str, optax.GradientTransformation] = {"adam": optax.scale_by_adam(), "sgd": optax.trace(0.9)}
+from plot2api_jax.training.objectives import Objective
 
 
 class State(TypedDict):
@@ -43,34 +40,19 @@ def kept_weights(state: State) -> Weights:
     return state["average"] or state["weights"]
 
 
-def make_optimiser(model: Classifier, train: ConfigDict, steps: int) -> optax.GradientTransformation:
-    def rule(rate: float) -> optax.GradientTransformation:
-        warmup = min(round(train.warmup * steps), steps - 1)
-        schedule = optax.warmup_cosine_decay_schedule(rate / (warmup + 1), rate, warmup, steps)
-        decay = optax.add_decayed_weights(train.weight_decay, decayed)
-        return optax.chain(OPTIMISERS[train.optimiser], decay, optax.scale_by_learning_rate(schedule))
-
-    def decayed(weights: Weights) -> dict[str, bool]:
-        return {path: path.endswith(("kernel", "Ws")) for path in weights}
-
-    def groups(weights: Weights) -> dict[str, str]:
-        return {
-            path: "fixed" if not model.is_trained(path) else "head" if path.startswith("params/head/") else "tuning"
-            for path in weights
-        }
-
-    # Not `optax.masked`, which would pass the raw gradient on as the update of the other leaves.
-    rules = {"head": rule(train.rate), "tuning": rule(train.tuning_rate), "fixed": optax.set_to_zero()}
-    clip = optax.clip_by_global_norm(train.clip) if train.clip else optax.identity()
-    return optax.chain(clip, optax.partition(rules, groups))
-
-
 def make_step(
-    model: Classifier, optimiser: optax.GradientTransformation, devices: Devices, config: ConfigDict, labels: int
+    model: Model,
+    objective: Objective,
+    optimiser: optax.GradientTransformation,
+    devices: Devices,
+    seed: int = 0,
+    decay: float = 0.0,
 ) -> Callable[[State, Weights, Any], tuple[State, Array]]:
-    """The step returns the loss, or NaN if the loss or any new weight is not finite."""
-    train = config.train
-    parts = 1 if model.whole_batch else train.batch // devices.micro_batch
+    """A batch has `inputs` and named `targets`. `decay` is that of the weights' moving average.
+
+    The step returns the loss, or NaN if the loss or any new weight is not finite.
+    """
+    parts = 1 if model.whole_batch else devices.batch // devices.micro_batch
 
     def forward(weights: Weights, inputs: Any, keys: Array) -> Outputs:
         if model.whole_batch:
@@ -80,13 +62,8 @@ def make_step(
         return jax.tree.map(lambda x: x[:, 0], jax.vmap(model.forward, (None, 0, 0))(weights, alone, keys))
 
     def part_loss(trained: Weights, others: Weights, part: Any) -> tuple[Array, Weights]:
-        outputs, targets = forward(devices.gathered(others | trained), part["inputs"], part["keys"]), part["targets"]
-        loss = losses.LOSSES[train.loss](outputs.logits, targets)
-        if train.softmax_weight:
-            loss += train.softmax_weight * losses.ranking(outputs.logits[:, :labels], targets[:, :labels])
-        if (relations := outputs.relation_logits) is not None:
-            loss += model.auxiliary_weight * losses.sigmoid(relations[:, :labels], targets[:, :labels])
-        return loss / parts, outputs.state
+        outputs = forward(devices.gathered(others | trained), part["inputs"], part["keys"])
+        return objective(outputs.named, part["targets"]) / parts, outputs.measured
 
     def step(state: State, frozen: Weights, batch: Any) -> tuple[State, Array]:
         before = state["weights"]
@@ -96,18 +73,21 @@ def make_step(
             (loss, measured), gradients = jax.value_and_grad(part_loss, has_aux=True)(trained, frozen | before, part)
             return optax.tree.add(total, (loss, gradients)), measured
 
-        keys = jax.random.split(jax.random.fold_in(jax.random.key(config.seed), state["step"]), train.batch)
+        keys = jax.random.split(jax.random.fold_in(jax.random.key(seed), state["step"]), devices.batch)
         batch = jax.lax.with_sharding_constraint(batch | {"keys": keys}, devices.split)
-        # Strided parts, so that each device already holds its share of every one.
-        split = jax.tree.map(lambda x: jnp.swapaxes(x.reshape(-1, parts, *x.shape[1:]), 0, 1), batch)
-        (loss, gradients), measured = jax.lax.scan(accumulate, (jnp.zeros(()), optax.tree.zeros_like(trained)), split)
+        nothing = (jnp.zeros(()), optax.tree.zeros_like(trained))
+        if model.whole_batch:
+            # Even in a loop of one turn, XLA has only naive CPU code for a convolution's gradients.
+            (loss, gradients), measured = accumulate(nothing, batch)
+        else:
+            # Strided parts, so that each device already holds its share of every one.
+            split = jax.tree.map(lambda x: jnp.swapaxes(x.reshape(-1, parts, *x.shape[1:]), 0, 1), batch)
+            (loss, gradients), measured = jax.lax.scan(accumulate, nothing, split)[0], {}
         updates, moments = optimiser.update(optax.tree.zeros_like(before) | gradients, state["optimiser"], before)
-        weights = optax.apply_updates(before, updates) | {
-            path: measured[path][-1] for path in measured if path in before
-        }
+        weights = optax.apply_updates(before, updates) | {path: measured[path] for path in measured if path in before}
         count = state["step"] + 1
         # Bias-corrected: the steps' shares add up to one, so the untrained weights have none.
-        share = (1 - train.average) / (1 - train.average**count)
+        share = (1 - decay) / (1 - decay**count)
         average = {path: old + share * (weights[path] - old) for path, old in state["average"].items()}
         state = state | {"step": count, "weights": weights, "average": average, "optimiser": moments}
         finite = jnp.isfinite(loss) & jnp.isfinite(optax.tree.norm(weights))

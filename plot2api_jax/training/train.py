@@ -23,6 +23,7 @@ from plot2api_jax.training.devices import Devices
 from plot2api_jax.training.evaluation import evaluate, is_foreign, scored_as
 from plot2api_jax.training.loop import Loop
 from plot2api_jax.training.metrics import summarise
+from plot2api_jax.training.naming import Naming
 from plot2api_jax.training.report import write_report
 from plot2api_jax.training.runner import Runner
 from plot2api_jax.training.step import kept_weights
@@ -63,8 +64,8 @@ def train_and_evaluate(config: ConfigDict, folder: Path) -> dict[str, dict]:
         if from_scratch := spec.from_scratch:
             log.warning(f"{spec.backbone} is trained from scratch, without pretrained weights")
         workdir.bind(f"{corpus.fingerprint()}-{runner.backbone_fingerprint}")
-        loop = Loop(config, corpus, runner, workdir)
-        last, best = loop.run(start)
+        task = Naming(config, corpus, runner, start)
+        last, best = Loop(config, task, workdir).run()
 
         splits = {"validation": corpus.validation, **corpus.tests}
         rankings = {name: runner.rankings(kept_weights(best), pictures) for name, pictures in splits.items()}
@@ -89,7 +90,7 @@ def train_and_evaluate(config: ConfigDict, folder: Path) -> dict[str, dict]:
                 results[name]["relation"] = summarise(ranked, None if name in languages else catalogue)
         if hosts.leads():
             compute = (
-                f"{loop.steps} steps of {train.batch} pictures{' from scratch' * from_scratch}, of which step "
+                f"{task.steps} steps of {train.batch} pictures{' from scratch' * from_scratch}, of which step "
                 f"{int(best['step'])} is kept, in {float(last['seconds']) / 60:.1f} minutes on {devices.description} "
                 f"({os.cpu_count()} cores)"
             )

@@ -10,7 +10,7 @@ from ml_collections import ConfigDict
 
 from plot2api_jax import storage
 from plot2api_jax.errors import ConfigError, StorageError
-from plot2api_jax.folders.layout import visible
+from plot2api_jax.images import visible
 from plot2api_jax.training import hosts
 from plot2api_jax.training.config import differing_keys
 
@@ -22,7 +22,9 @@ _FREE_KEYS = ("notes", "train.save_seconds", "train.micro_batch", "train.devices
 class Workdir:
     """Of several processes, only the leader holds the folder and writes in it; all write their part of a checkpoint."""
 
-    def __init__(self, folder: Path, config: ConfigDict) -> None:
+    def __init__(self, folder: Path, config: ConfigDict, free_keys: tuple[str, ...] = ()) -> None:
+        """A resumed run may change the `free_keys` too."""
+        self._free_keys = _FREE_KEYS + free_keys
         self.folder = folder.expanduser().resolve()
         self._config = json.loads(config.to_json_best_effort())
         self._record = self.folder / "config.json"
@@ -43,7 +45,7 @@ class Workdir:
         with storage.locked(self.folder):
             stored = self._stored()
             if self._has_progress():
-                changed = [key for key in differing_keys(stored["config"], self._config) if key not in _FREE_KEYS]
+                changed = [key for key in differing_keys(stored["config"], self._config) if key not in self._free_keys]
                 if changed:
                     raise StorageError(
                         f"{self.folder} holds a run with another config ({', '.join(changed)}); use a new --workdir"
