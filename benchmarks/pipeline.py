@@ -17,8 +17,7 @@ from PIL import Image
 from plot2api_jax.data.corpus import load_corpus
 from plot2api_jax.data.pipeline import epoch_of, example_loader, training_batches
 from plot2api_jax.data.prepare import Picture
-from plot2api_jax.folders import image_files
-from plot2api_jax.images import read_image
+from plot2api_jax.images import read_image, walk
 from plot2api_jax.sources.generate import generate
 from plot2api_jax.training.config import load_config
 from plot2api_jax.training.devices import Devices
@@ -29,7 +28,7 @@ SOURCE_SIZE = (1056, 822)
 
 def draw_sources(folder: Path, count: int) -> None:
     generate(folder, language="python", style="plot", count=count, seed=0, workers=2, non_plots=0)
-    for path in image_files(folder):
+    for path in walk(folder).pictures:
         read_image(path).resize(SOURCE_SIZE, Image.Resampling.LANCZOS).save(path)
 
 

@@ -7,9 +7,9 @@ from plot2api_jax.tfds_builders.plots import PlotsBuilder
 
 from plot2api_jax.catalogue import load_catalogue
 from plot2api_jax.errors import DataError
-from plot2api_jax.folders import Example, Listing, image_files
-from plot2api_jax.folders.label_file import read_text
-from plot2api_jax.folders.layout import visible
+from plot2api_jax.folders import Example, Listing
+from plot2api_jax.folders.tables import read_text
+from plot2api_jax.images import visible, walk
 
 _PLOT2API = "https://pan.baidu.com/s/1I8btvuLwn5w3GnI-ZCV3Ew (code ISSE)"
 _LABEL_FILES = {"train": "train_label.txt", "test": "val_label.txt"}
@@ -40,7 +40,7 @@ class PaperBuilder(PlotsBuilder, skip_registration=True):  # type: ignore[call-a
             raise DataError(f"{self.name} is not at {source}: {self.instructions()}")
         files: dict[str, list[Path]] = {}
         for folder in (found[0] / "multi_label", found[0] / "pic"):
-            for path in image_files(folder) if folder.is_dir() else ():
+            for path in walk(folder).pictures if folder.is_dir() else ():
                 files.setdefault(path.stem, []).append(path)
         return {split: self._read(found[0] / name, files) for split, name in _LABEL_FILES.items()}
 

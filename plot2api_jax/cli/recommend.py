@@ -69,15 +69,14 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _find(name: str) -> Iterator[Input]:
-    from plot2api_jax.folders import image_files
-    from plot2api_jax.images import MAX_BYTES
+    from plot2api_jax.images import MAX_BYTES, walk
 
     try:
         if name == "-":
             yield name, sys.stdin.buffer.read(MAX_BYTES + 1)
         elif not name or not Path(name).is_dir():
             yield name, name
-        elif paths := list(map(str, image_files(Path(name)))):
+        elif paths := list(map(str, walk(Path(name)).pictures)):
             yield from zip(paths, paths, strict=True)
         else:
             yield name, ImageError("the folder holds no pictures")

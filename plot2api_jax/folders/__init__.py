@@ -1,7 +1,7 @@
 """Reads and writes data folders and label files."""
 
 from plot2api_jax.folders.example import Example, Listing
-from plot2api_jax.folders.label_file import write_labels
-from plot2api_jax.folders.layout import image_files, read_folder
+from plot2api_jax.folders.layout import read_folder
+from plot2api_jax.folders.tables import write_labels
 
-__all__ = ["Example", "Listing", "image_files", "read_folder", "write_labels"]
+__all__ = ["Example", "Listing", "read_folder", "write_labels"]

@@ -14,6 +14,7 @@ from pathlib import Path, PureWindowsPath
 from typing import IO
 
 from plot2api_jax.errors import DataError
+from plot2api_jax.folders.tables import TABLE_SUFFIXES
 
 MAX_UNPACKED_BYTES = 50 * 10**9
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, lzma.LZMAError, zlib.error)
@@ -21,8 +22,8 @@ _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, lzma.LZMAErro
 
 @contextlib.contextmanager
 def unpacked(source: Path) -> Iterator[Path]:
-    """Yields a folder as it is, or a temporary copy of an archive's contents."""
-    if not source.is_file():
+    """Yields a folder or a label table as it is, or a temporary copy of an archive's contents."""
+    if not source.is_file() or source.suffix.lower() in TABLE_SUFFIXES:
         yield source
         return
     with tempfile.TemporaryDirectory() as scratch:

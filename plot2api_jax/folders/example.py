@@ -1,6 +1,7 @@
 """What a data folder lists."""
 
 import dataclasses
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -33,6 +34,8 @@ class Listing:
         """Yields each readable picture, and adds the others to `problems`."""
         for example in self.examples:
             try:
+                if os.path.exists(example.path) and not example.path.is_file():  # noqa: PTH110
+                    raise ImageError("it is a folder, a pipe or a device, not a picture")
                 yield example, read_image(example.path)
             except ImageError as error:
                 self.problems.append(f"{example.where}: {example.name}: {error}")

@@ -1,134 +1,137 @@
-"""`labels.csv`, as programs write it and as spreadsheets save it."""
+"""What a label table says: `labels.csv`, and those of Hugging Face, Kaggle, Roboflow and Label Studio."""
 
-import csv
-import io
-import os
 import re
-import unicodedata
-from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from plot2api_jax.errors import DataError
 from plot2api_jax.folders.example import Example, Listing
-from plot2api_jax.storage import write_whole
+from plot2api_jax.folders.label_cell import class_name, read_cell
+from plot2api_jax.folders.picture_names import PictureNames
+from plot2api_jax.folders.tables import LABEL_COLUMNS, OTHER_LABEL_COLUMNS, PICTURE_COLUMNS, Table, plain
 
-_FORMULA_STARTS = "=+-@\t\r"
-_GUARD = re.compile(f"^'(?='*[{re.escape(_FORMULA_STARTS)}])")
-_MISSING_VALUE = re.compile(r"#?N/?A|NaN|nan|NULL|#[A-Z]+[!?]")
-
-
-def write_labels(path: Path, rows: Iterable[dict[str, str]], header: Sequence[str] = ("image", "labels")) -> None:
-    write_whole(path, format_labels(rows, header))
-
-
-def format_labels(rows: Iterable[dict[str, str]], header: Sequence[str] = ("image", "labels")) -> bytes:
-    """The rows under the first one's keys, or `header` alone."""
-    rows = list(rows)
-    columns = list(rows[0]) if rows else header
-    return _format([columns, *([row[column] for column in columns] for row in rows)], ",")
+_SPLIT_COLUMNS = ("split", "set", "subset", "dataset", "usage", "isvalid", "istest", "istrain")
+# Columns that tell of a picture without classifying it.
+_ABOUT = re.compile(
+    r"|unnamed:\d+|index|group|repo|licen[cs]e|author|credit|source|url|link|title|date|notes?|commit|width|height"
+    rf"|size|k?fold|{'|'.join(PICTURE_COLUMNS + _SPLIT_COLUMNS)}"
+)
+_TICKS = dict.fromkeys(("1", "1.0", "true", "yes", "x"), True) | dict.fromkeys(("0", "0.0", "false", "no", ""), False)
 
 
-def append_labels(path: Path, rows: Iterable[dict[str, str]]) -> None:
-    """Adds rows to a label file in its own delimiter and order of columns, and keeps every byte that it has."""
-    _, delimiter, header = _find_header(path, io.StringIO(read_text(path)).readlines())
-    added, old = _format(([row.get(column, "") for column in header] for row in rows), delimiter), path.read_bytes()
-    if added:
-        write_whole(path, old + (b"" if old.endswith((b"\n", b"\r")) else b"\r\n") + added)
+def has_no_labels(table: Table) -> bool:
+    """True of a list of credits, and of Kaggle's `test.csv`."""
+    return all(map(_ABOUT.fullmatch, table.columns))
 
 
-def _format(rows: Iterable[Sequence[str]], delimiter: str) -> bytes:
-    """What a spreadsheet would run gets a leading '."""
-    text = io.StringIO()
-    guarded = (["'" + cell if _GUARD.match("'" + cell) else cell for cell in row] for row in rows)
-    csv.writer(text, delimiter=delimiter).writerows(guarded)
-    return text.getvalue().encode(errors="backslashreplace")
-
-
-def read_text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise DataError(f"{path} is not UTF-8 text; save it again as UTF-8 (in Excel, 'CSV UTF-8')") from None
-
-
-def read_labels(path: Path) -> Listing:
-    lines = io.StringIO(read_text(path)).readlines()
-    start, delimiter, header = _find_header(path, lines)
-    listing = Listing()
+def read_labels(table: Table, pictures: list[Path]) -> Listing:
+    """`pictures` are those below the table's folder."""
+    reader, listing = _Rows(table, pictures), Listing()
     seen: dict[Path, Example] = {}
-    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
-    line = start + 1
-    try:
-        for raw in reader:
-            where, line = f"{path}:{line}", start + reader.line_num + 1
-            cells = [_GUARD.sub("", cell.strip()) for cell in raw]
-            if not any(cells) or [cell.lower() for cell in cells] == header:
-                continue
-            try:
-                example = _example(path.parent, header, cells, where)
-            except DataError as error:
-                listing.problems.append(f"{where}: {error}")
-                continue
-            first = seen.setdefault(example.path, example)
-            if first is example:
-                listing.examples.append(example)
-            elif first.labels != example.labels:
-                listing.problems.append(f"{where}: {example.name} has other labels at {first.where}")
-    except csv.Error as error:
-        listing.problems.append(f"{path}:{line}: {error}")
+    for line, cells in table.rows:
+        where = f"{table.path}:{line}"
+        try:
+            example = reader.example(cells, where)
+        except DataError as error:
+            listing.problems.append(f"{where}: {error}")
+            continue
+        first = seen.setdefault(example.path, example)
+        if first is example:
+            listing.examples.append(example)
+        elif first.labels != example.labels:
+            listing.problems.append(f"{where}: {example.name} has other labels at {first.where}; give it one row")
     listing.problems += _case_clashes(listing.examples)
     return listing
 
 
-def _find_header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
-    """Skips titles and `sep=` lines. Returns the header's line number, its delimiter and its cells."""
-    for number, line in enumerate(lines[:50], 1):
-        for delimiter in ",;\t|":
-            cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
-            header = [cell.strip().lower() for cell in cells]
-            if {"image", "labels"} <= set(header):
-                if header.count("image") > 1 or header.count("labels") > 1:
-                    raise DataError(f"{path}:{number}: the columns 'image' and 'labels' may each stand only once")
-                return number, delimiter, header
-    raise DataError(f"{path} has no header row with the columns 'image' and 'labels'")
+class _Rows:
+    def __init__(self, table: Table, pictures: list[Path]) -> None:
+        self._table, self._columns = table, table.columns
+        self._width = max(index for index, column in enumerate(self._columns) if column) + 1
+        self._picture = self._only(next(name for name in PICTURE_COLUMNS if name in self._columns))
+        self._label = self._label_column()
+        self._ticked = self._tick_columns() if self._label is None else []
+        name = "" if self._label is None else self._columns[self._label]
+        # Label Studio's column has whatever name its user chose, and holds one choice as it is.
+        studio = "annotationid" in self._columns
+        self._is_own = self._columns[self._picture] == "image" and name == "labels" and not studio
+        self._spaces_separate = name.endswith("s") and name != "class" and not studio
+        self._lone = set(self._values(self._label)) if self._label is not None else set()
+        names = (name.replace("\\", "/") for name in self._values(self._picture) if name)
+        self._names = PictureNames(table.path, names, pictures)
+        if not self._is_own:
+            self._refuse_splits()
 
+    def example(self, cells: list[str], where: str) -> Example:
+        if any(cells[self._width :]):
+            raise DataError(f"the row has more than {self._width} cells; separate labels with spaces")
+        if len(cells) <= max(self._picture, self._label or 0, *self._ticked) or not cells[self._picture]:
+            raise DataError("the row needs an image and a labels cell (empty for a picture that is no plot)")
+        name, row = cells[self._picture].replace("\\", "/"), dict(zip(self._columns, cells, strict=False))
+        labels = self._ticks(cells) if self._label is None else self._words(cells[self._label])
+        repo, licence = row.get("repo", ""), row.get("licence", "")
+        return Example(
+            path=self._names.find(name),
+            name=name,
+            labels=tuple(sorted(set(map(class_name, labels)))),
+            where=where,
+            group=row.get("group") or repo,
+            credit=f"{repo} ({licence})" if repo and licence else repo,
+        )
 
-def _example(folder: Path, header: list[str], cells: list[str], where: str) -> Example:
-    row = dict(zip(header, cells, strict=False))
-    width = max(index for index, column in enumerate(header) if column) + 1
-    if any(cells[width:]):
-        raise DataError(f"the row has more than {width} cells; separate labels with spaces")
-    if "labels" not in row or not row.get("image"):
-        raise DataError("the row needs an image and a labels cell (empty for a picture that is no plot)")
-    name = row["image"].replace("\\", "/")
-    repo, licence = row.get("repo", ""), row.get("licence", "")
-    return Example(
-        path=_existing_spelling(folder, name),
-        name=name,
-        labels=_labels(row["labels"]),
-        where=where,
-        group=row.get("group") or repo,
-        credit=f"{repo} ({licence})" if repo and licence else repo,
-    )
+    def _words(self, cell: str) -> list[str]:
+        if not cell and not self._is_own:
+            raise DataError(
+                "the labels cell is empty, which may mean not labelled or no plot; "
+                "delete the row, or write [] for a picture that is no plot"
+            )
+        labels = read_cell(cell, spaces_separate=self._spaces_separate)
+        if labels == [cell] and len(words := cell.split()) > 1 and self._lone.issuperset(words):
+            raise DataError(f"{cell!r} may be one class or {len(words)}; join its words with _, or part them with |")
+        return labels
 
+    def _ticks(self, cells: list[str]) -> list[str]:
+        labels = [self._table.header[index] for index in self._ticked if _TICKS[cells[index].lower()]]
+        if any(plain(label) in ("unlabeled", "unlabelled") for label in labels):
+            raise DataError("the picture is marked as not labelled; label it or delete the row")
+        return labels
 
-def _labels(cell: str) -> tuple[str, ...]:
-    if cell.startswith("[") and cell.endswith("]"):  # how pandas saves a column of lists
-        cell = re.sub("['\"]", " ", cell[1:-1])
-    if '"' in cell or re.search(r"\n.*\.\w+[,;\t]", cell):
-        raise DataError("the labels cell has a stray quotation mark")
-    if re.search(r"[\x00-\x08\x0e-\x1b\x7f]", cell):
-        raise DataError(f"the labels cell has a control character: {cell!r}")
-    if _MISSING_VALUE.fullmatch(cell):
-        raise DataError(f"{cell} is a missing value, not a label; leave the cell empty for a picture that is no plot")
-    return tuple(sorted(set(re.findall(r"[^\s,;|]+", unicodedata.normalize("NFC", cell)))))
+    def _values(self, index: int) -> list[str]:
+        return [cells[index] for _, cells in self._table.rows if index < len(cells)]
 
+    def _only(self, name: str) -> int:
+        if self._columns.count(name) > 1:
+            raise DataError(f"{self._table.path}: the column {name!r} may stand only once")
+        return self._columns.index(name)
 
-def _existing_spelling(folder: Path, name: str) -> Path:
-    """macOS stores accents in file names apart from their letters; a typed name has them joined."""
-    spellings = [name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name)]
-    # Unlike `Path.exists`, this does not raise for a name that no file can have.
-    return next(filter(os.path.exists, (folder / spelling for spelling in spellings)), folder / name)
+    def _label_column(self) -> int | None:
+        preferred = [name for name in LABEL_COLUMNS if name in self._columns][:1]
+        found = preferred or [name for name in OTHER_LABEL_COLUMNS if name in self._columns]
+        if len(found) > 1:
+            raise DataError(
+                f"{self._table.path}: the labels may be in {' or '.join(found)}; name their column 'labels'"
+            )
+        return self._only(found[0]) if found else None
+
+    def _tick_columns(self) -> list[int]:
+        """A column of zeros and ones for each class."""
+        others = [index for index, name in enumerate(self._columns) if not _ABOUT.fullmatch(name)]
+        odd = [index for index in others if not {value.lower() for value in self._values(index)} <= _TICKS.keys()]
+        if odd or len(others) < 2:
+            names = ", ".join(repr(self._table.header[index]) for index in (odd or others)[:8])
+            hint = f"if {names} holds them, name that column" if names else "add a column named"
+            raise DataError(
+                f"{self._table.path} lists pictures but has no column of labels: {hint} 'labels', "
+                "or move the file away if the sub-folders are the classes"
+            )
+        return others
+
+    def _refuse_splits(self) -> None:
+        for index, name in enumerate(self._columns):
+            if name in _SPLIT_COLUMNS and len(splits := sorted(set(self._values(index)))) > 1:
+                raise DataError(
+                    f"{self._table.path} holds several splits ({self._table.header[index]}: {', '.join(splits[:4])}); "
+                    "save each as a table of its own and name that, or delete the column to use them all"
+                )
 
 
 def _case_clashes(examples: list[Example]) -> list[str]:

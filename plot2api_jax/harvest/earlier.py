@@ -10,9 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from plot2api_jax.errors import ImageError, StorageError
-from plot2api_jax.folders.layout import visible
 from plot2api_jax.harvest.duplicates import picture_name
-from plot2api_jax.images import read_image
+from plot2api_jax.images import read_image, visible
 from plot2api_jax.storage import OutputFolder
 
 SUMMARY, LABELS, DROPPED, IMAGES = "harvest.json", "labels.csv", "dropped.csv", "images"
@@ -70,9 +69,8 @@ def _adopt(output: OutputFolder, summary: dict[str, Any]) -> None:
             reasons = Counter(",".join(row[2:]) for row in csv.reader(file))
         counted = Counter(["reason"]) + Counter(summary.get("dropped")) + Counter(summary.get("skipped"))
         output.adopt(DROPPED, unchanged=reasons == counted)
-    output.adopt(
-        SUMMARY, unchanged=list(summary) == ["language", "documents", "kept", "labels", "dropped", "skipped", "digest"]
-    )
+    keys = ["language", "documents", "kept", "labels", "dropped", "skipped", "digest"]
+    output.adopt(SUMMARY, unchanged=list(summary) == keys)
 
 
 def _is_named_by_its_pixels(path: Path) -> bool:

@@ -13,9 +13,8 @@ from pathlib import Path
 from PIL import Image, ImageDraw
 
 from plot2api_jax.errors import ImageError, StorageError
-from plot2api_jax.folders.label_file import append_labels, format_labels
-from plot2api_jax.folders.layout import visible
-from plot2api_jax.images import read_image
+from plot2api_jax.folders.tables import append_labels, format_labels
+from plot2api_jax.images import read_image, visible
 from plot2api_jax.storage import OutputFolder, locked
 
 log = logging.getLogger(__name__)

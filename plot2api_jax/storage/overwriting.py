@@ -35,7 +35,7 @@ def check_output_file(path: Path, *, force: bool, inputs: Iterable[str | Path] =
 
 
 def _refuse_input(path: Path, inputs: Iterable[str | Path]) -> None:
-    if path.exists() and any(os.path.exists(other) and path.samefile(other) for other in inputs):
+    if path.exists() and any(os.path.exists(other) and path.samefile(other) for other in inputs):  # noqa: PTH110
         raise StorageError(f"{path} is an input of this command; name another place for the output")
 
 

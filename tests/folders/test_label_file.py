@@ -70,7 +70,7 @@ def test_an_open_quote_does_not_swallow_the_rows_after_it(tmp_path):
     [
         (CLEAN, "utf-16", "save it again as UTF-8"),
         (CLEAN, "cp1252", "save it again as UTF-8"),
-        ("file,class\na.png,bar\n", "utf-8", "no header row"),
+        ("a.png,bar\n", "utf-8", "no header row"),
         ("image,labels,labels\na.png,bar,pie\n", "utf-8", "only once"),
         ("image,labels\n", "utf-8", "lists pictures"),
     ],

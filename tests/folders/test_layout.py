@@ -1,6 +1,7 @@
 """Data folders, and the archives that stand for them."""
 
 import io
+import os
 import shutil
 import tarfile
 import zipfile
@@ -8,8 +9,9 @@ import zipfile
 import pytest
 
 from plot2api_jax.errors import DataError
-from plot2api_jax.folders import archive, image_files, read_folder
+from plot2api_jax.folders import archive, read_folder
 from plot2api_jax.folders.archive import unpacked
+from plot2api_jax.folders.example import raise_problems
 
 SORTED = {"bar/a.png": "both", "bar/deep/b.JPG": "b", "line plot/a.png": "both"}
 EXPECTED = {"bar/a.png": ("bar", "line_plot"), "bar/deep/b.JPG": ("bar",)}
@@ -60,7 +62,123 @@ def test_sub_folders_are_labels_and_a_wrapper_or_litter_does_no_harm(download):
 
 def test_a_link_to_a_folder_above_is_not_followed(tmp_path):
     (put(tmp_path, SORTED) / "bar" / "loop").symlink_to(tmp_path)
-    assert [path.relative_to(tmp_path).as_posix() for path in image_files(tmp_path)] == list(SORTED)
+    assert labels(tmp_path) == EXPECTED
+
+
+def test_cross_linked_folders_and_pipes_change_no_label_and_are_counted(tmp_path, monkeypatch):
+    names, said = ["bar", "box", "hist", "pie", "plot"], []
+    monkeypatch.setattr("plot2api_jax.folders.layout.log.warning", said.append)
+    put(tmp_path, {f"{name}/a.png": name for name in names} | {"bar/report.docx": ""})
+    os.mkfifo(tmp_path / "pie" / "pipe.png")
+    for name in names:
+        for other in names:
+            (tmp_path / name / other).symlink_to(tmp_path / other)
+    assert labels(tmp_path) == {f"{name}/a.png": (name,) for name in names}
+    assert said == [f"{tmp_path}: skipped 27 files (repeated through a link: 25, .docx: 1, pipe or device: 1)"]
+
+
+def test_a_pipe_is_not_read_as_a_listed_picture_or_as_the_label_file(tmp_path):
+    os.mkfifo(tmp_path / "a.png")
+    listing = read_folder(put(tmp_path, {"labels.csv": "image,labels\na.png,bar"}))
+    assert not list(listing.images()) and "a pipe" in listing.problems[0]
+    (tmp_path / "a.png").replace(tmp_path / "labels.csv")
+    with pytest.raises(DataError, match="not a regular file"):
+        read_folder(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        {"credits.csv": "file,author,licence\nbar/a.png,Ada,MIT"},
+        {"sales.csv": "name,value\nNorth,3", "sales.xlsx": "", "classes.txt": "bar\npie"},
+        {"README.txt": "See bar/a.png for one.", "train.txt": "bar/a.png\n", "bar/a.json": '{"image": "a.png"}'},
+    ],
+)
+def test_files_that_give_no_labels_do_not_hide_the_class_folders(tmp_path, extra):
+    assert labels(put(tmp_path, SORTED | extra)) == EXPECTED
+
+
+def test_classes_may_have_any_names_and_folders_inside(tmp_path):
+    names = ["bar/sketches/a.png", "t_test/b.png", "sankey/sketches/c.png", "image/d.png"]
+    assert labels(put(tmp_path, {name: name for name in names})) == {name: (name.split("/")[0],) for name in names}
+
+
+def pictures(*names):
+    return {name: name for name in names}
+
+
+FLAT = pictures("a.png", "b.png")
+KAGGLE = pictures("train_images/1.png", "train_images/2.jpg", "test_images/1.png") | {
+    "test.csv": "id\n1",
+    "sample_submission.csv": "id,label\n1,bar",
+}
+
+
+@pytest.mark.parametrize(
+    ("files", "table", "text"),
+    [
+        (pictures("x/a.png", "y/b.png"), "metadata.csv", "file_name,label\nx/a.png,bar chart\ny/b.png,pie|plot"),
+        (
+            pictures("x/a.png", "y/b.png"),
+            "metadata.jsonl",
+            '{"file_name": "x/a.png", "labels": ["bar chart"]}\n{"labels": ["pie", "plot"], "file_name": "y/b.png"}\n',
+        ),
+        (KAGGLE, "train.csv", "id,tags\n1,bar_chart\n2,pie plot"),
+        (KAGGLE, "train.csv", "image,labels\n1.png,bar_chart\n2.jpg,pie plot"),
+        (KAGGLE, "train_labels.csv", "Image_ID,bar chart,pie,plot\n1,True,False,False\n2,False,True,True"),
+        (FLAT, "_classes.csv", "filename, bar chart, pie, plot\na.png, 1, 0, 0\nb.png, 0, 1, 1"),
+        (FLAT, "labels.tsv", "path\tclass\nC:\\Users\\me\\a.png\tbar chart\nC:\\Users\\me\\b.png\tpie;plot"),
+        (FLAT, "labels.csv", "image,labels\na.png,['bar chart']\nb.png,['pie' 'plot']"),
+        (FLAT, "labels.csv", 'image,labels\na.png,"(\'bar chart\',)"\nb.png,"c(""pie"", ""plot"")"'),
+        (
+            FLAT,
+            "project-1-at-2024.csv",
+            "annotation_id,choice,id,image\n1,bar chart,1,/data/upload/1/0a1b2c3d-a.png\n"
+            '2,"{""choices"": [""pie"", ""plot""]}",2,/data/local-files/?d=charts%2Fb.png',
+        ),
+        (
+            FLAT,
+            "export.json",
+            '[{"image": "a.png", "choice": "bar chart"}, {"image": "b.png", "choice": {"choices": ["pie", "plot"]}}]',
+        ),
+    ],
+)
+def test_the_tables_of_other_tools_are_read(tmp_path, files, table, text):
+    listing = read_folder(put(tmp_path, files | {table: text}))
+    assert not listing.problems
+    found = [(example.path.read_text(), example.labels) for example in listing.examples]
+    assert found == list(zip(files, [("bar_chart",), ("pie", "plot")], strict=False))
+
+
+def test_one_of_several_tables_is_read_when_it_is_named(tmp_path):
+    put(tmp_path, FLAT | {"train.csv": "file,label\na.png,bar", "valid.csv": "file,label\nb.png,pie"})
+    with pytest.raises(DataError, match=r"several label tables \(train.csv, valid.csv\).*such as .*train.csv"):
+        labels(tmp_path)
+    assert labels(tmp_path / "valid.csv") == {"b.png": ("pie",)}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("annotation_id,labels,image\n1,,a.png", "2: the labels cell is empty"),
+        ("file,label\na.png,bar plot\nb.png,bar\nc.png,plot", "2: 'bar plot' may be one class or 2"),
+        ("image,labels\na.png,bar chart", "2: spaces separate labels"),
+        ('image,labels\na.png,"[0, 1, 0]"', "row of zeros and ones"),
+        ("image,labels\na.png,{'bar': 0.9}", "not a plain list"),
+        ("file,bar,Unlabeled\na.png,0,1", "marked as not labelled"),
+        ("file,bar,pie,text\na.png,0,1,A pie", "if 'text' holds them"),
+        ("file,class,type\na.png,bar,photo", "may be in class or type"),
+        ("file,label,split\na.png,bar,train\nb.png,pie,test", "several splits"),
+        ("id,label\nsame,bar", "could be .*x.same.png or .*y.same.png"),
+        ("file,label\nz/same.png,bar", "z/same.png: there is no"),
+    ],
+)
+def test_a_table_that_could_be_misread_is_refused_by_name(tmp_path, text, cause):
+    put(tmp_path, FLAT | pictures("x/same.png", "y/same.png") | {"metadata.csv": text})
+    with pytest.raises(DataError, match=rf"(?s)metadata\.csv.*{cause}"):
+        listing = read_folder(tmp_path)
+        list(listing.images())
+        raise_problems(listing)
 
 
 def test_the_label_file_is_found_in_any_case(tmp_path):
@@ -73,6 +191,18 @@ def test_the_label_file_is_found_in_any_case(tmp_path):
         ({"train/bar/a.png": "a", "test/bar/b.png": "b"}, "holds data folders"),
         ({"one/labels.csv": "", "two/labels.csv": ""}, "holds data folders"),
         (SORTED | {"labels.xlsx": ""}, "save it as labels.csv"),
+        (pictures("seg_test/bar/a.png", "seg_train/bar/b.png"), "holds data folders.*such as .*seg_train"),
+        (pictures("TrainingSet/a.png", "TestSet/b.png"), "holds data folders"),
+        (pictures("2023/cats/a.png", "2024/cats/b.png"), "holds data folders"),
+        (pictures("mine/bar/a.png", "yours/pie/b.png"), "holds data folders"),
+        (pictures("a/a.png", "b/b.png") | {"a/_classes.csv": "filename,bar,pie\na.png,1,0"}, "holds data folders"),
+        (pictures("batch_1/a.png", "batch_2/b.png"), "'batch_1' is not the name of a class"),
+        (pictures("images/a.png", "labels/a.txt"), "'images' is not the name of a class"),
+        (pictures("bar/a.png", "pie/b.png", "c.png", "d.jpg"), "2 pictures beside its class folders.*c.png, d.jpg"),
+        (pictures("x/a.png", "y/b.png") | {"metadata.parquet": ""}, "metadata.parquet is not read"),
+        (pictures("x/a.png", "y/b.png") | {"list.txt": "x/a.png 0\ny/b.png 1"}, "list.txt is not read"),
+        (pictures("x/a.png", "y/b.png") | {"labels.json": '{"x/a.png": "bar"}'}, "labels.json does not hold one flat"),
+        (pictures("x/a.png") | {"meta/train.csv": "file,label\na.png,bar"}, "train.csv lies apart"),
         ({"a.png": "a"}, "needs a labels.csv"),
         ({}, "no data folder"),
     ],

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from plot2api_jax import storage
 from plot2api_jax.errors import StorageError
-from plot2api_jax.folders.layout import visible
+from plot2api_jax.images import visible
 from plot2api_jax.training.sweeps.plot import plot
 from plot2api_jax.training.sweeps.table import Table
 
