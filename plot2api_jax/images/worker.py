@@ -6,6 +6,7 @@ import importlib
 import os
 import pickle
 import sys
+import threading
 from typing import Any, BinaryIO
 
 from plot2api_jax.errors import ImageError
@@ -56,4 +57,6 @@ def _restrict(memory: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), float(sys.argv[2]))
+    # The main thread's stack is too small for an SVG's deeply nested groups.
+    threading.stack_size(64 << 20)
+    threading.Thread(target=main, args=(int(sys.argv[1]), float(sys.argv[2]))).start()

@@ -34,11 +34,7 @@ class _Worker:
     def __init__(self) -> None:
         # Not multiprocessing: its fork is unsafe beside JAX's threads, and its spawn runs the caller's script again.
         backstops = (str(int(1.2 * MEMORY)), str(CLOCK_SECONDS + 5))
-        settings = {
-            "PYTHONPATH": os.pathsep.join(map(str, sys.path)),
-            "OPENBLAS_NUM_THREADS": "1",
-            "RUST_MIN_STACK": str(64 << 20),  # for an SVG's deeply nested groups
-        }
+        settings = {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "OPENBLAS_NUM_THREADS": "1"}
         self._process: Any = subprocess.Popen(
             [sys.executable, "-P", "-m", "plot2api_jax.images.worker", *backstops],
             stdin=subprocess.PIPE,

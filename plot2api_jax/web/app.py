@@ -1,5 +1,6 @@
 """The routes."""
 
+import functools
 import io
 import mimetypes
 from collections.abc import Collection, Mapping
@@ -11,15 +12,17 @@ from fastapi import FastAPI, Query, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
+from PIL import Image
 from starlette.exceptions import HTTPException
 
 from plot2api_jax import __version__
 from plot2api_jax.catalogue import Catalogue
 from plot2api_jax.errors import ConfigError, Plot2ApiError
-from plot2api_jax.images import MAX_BYTES, Box, read_image
+from plot2api_jax.images import MAX_BYTES, Box
 from plot2api_jax.recommend.recommender import Recommender
 from plot2api_jax.web import schema
 from plot2api_jax.web.guard import Guard
+from plot2api_jax.web.lanes import Lanes
 from plot2api_jax.web.uploads import Uploads
 
 STATIC = Path(__file__).parent / "static"
@@ -55,7 +58,7 @@ def create_app(recommenders: Mapping[str, Recommender], hosts: Collection[str] |
     app.add_middleware(Guard, hosts=hosts)
     for kind in (Plot2ApiError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _one_line)
-    uploads = Uploads()
+    uploads, lanes = Uploads(), Lanes()
     catalogues = {language: recommender.adapter.catalogue for language, recommender in recommenders.items()}
 
     @app.post("/api/recommend", response_model=schema.Recommendation, **_TAKES_A_FILE)
@@ -64,12 +67,16 @@ def create_app(recommenders: Mapping[str, Recommender], hosts: Collection[str] |
         recommender = recommenders.get(options.language or next(iter(recommenders)))
         if recommender is None:
             raise ConfigError(f"the language must be one of {', '.join(recommenders)}")
-        return await uploads.handle(request, lambda file: JSONResponse(_recommend(recommender, file, options)))
+        crop = None if options.crop is None else _box(options.crop)
+        async with uploads.body(request) as file:
+            work = functools.partial(_recommend, recommender, options)
+            return JSONResponse(await lanes.on_picture(lanes.names, work, file, options.page, crop))
 
     @app.post("/api/picture", response_class=Jpeg, **_TAKES_A_FILE)
     async def picture(request: Request, options: Annotated[schema.PictureOptions, Query()]) -> Response:
         """Gives a picture back as it is read, upright and opaque, in a format that every browser shows."""
-        return await uploads.handle(request, lambda file: Jpeg(_jpeg(file, options.page)))
+        async with uploads.body(request) as file:
+            return Jpeg(await lanes.on_picture(lanes.names, _jpeg, file, options.page, None))
 
     @app.get("/api/settings")
     async def settings() -> schema.Settings:
@@ -97,9 +104,8 @@ def create_app(recommenders: Mapping[str, Recommender], hosts: Collection[str] |
     return app
 
 
-def _recommend(recommender: Recommender, file: bytes, options: schema.Options) -> dict[str, Any]:
-    crop = None if options.crop is None else _box(options.crop)
-    result = recommender.recommend(file, crop=crop, **options.model_dump(include={"top", "page", "panels", "occlude"}))
+def _recommend(recommender: Recommender, options: schema.Options, picture: Image.Image) -> dict[str, Any]:
+    result = recommender.recommend(picture, **options.model_dump(include={"top", "panels", "occlude"}))
     body = result.to_dict()
     if options.heat or options.occlude:
         for answer, plain in zip((result, *result.panels), (body, *body["panels"]), strict=True):
@@ -116,9 +122,8 @@ def _box(text: str) -> Box:
     return left, top, right, bottom
 
 
-def _jpeg(file: bytes, page: int) -> bytes:
-    image, encoded = read_image(file, page=page), io.BytesIO()
-    image.info.clear()  # a colour profile or comment of the upload does not describe these pixels
+def _jpeg(image: Image.Image) -> bytes:
+    encoded = io.BytesIO()
     image.save(encoded, "JPEG", quality=92, subsampling=0)
     return encoded.getvalue()
 

@@ -1,22 +1,31 @@
 """Every ordinary file reads as the clean picture does, and every other is refused in one line."""
 
 import base64
+import gzip
 import io
 import os
 import socket
 import struct
 import subprocess
+import zipfile
 import zlib
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import quote
 
+import cv2
+import IPython.display
 import matplotlib.style
 import numpy as np
+import pillow_heif
+import plotly.graph_objects
 import pytest
 from matplotlib.figure import Figure
 from PIL import Image, ImageDraw, ImageOps
 
 from plot2api_jax.errors import ImageError
-from plot2api_jax.images import MAX_BYTES, Preprocessing, read_image
+from plot2api_jax.images import MAX_BYTES, Preprocessing, page_count, read_image
+
+pillow_heif.register_heif_opener()
 
 
 def bars(mode="RGB", paper="white"):
@@ -59,6 +68,13 @@ def svg(body, prologue=""):
     return f'{prologue}<svg {namespaces} width="160" height="20">{body}</svg>'.encode()
 
 
+def zipped(name):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(name, "<svg/>")
+    return file.getvalue()
+
+
 def embedded(content, kind="png"):
     return f'<image width="160" height="20" href="data:image/{kind};base64,{base64.b64encode(content).decode()}"/>'
 
@@ -66,7 +82,7 @@ def embedded(content, kind="png"):
 CLEAN, CLEAR = bars(), bars("RGBA", (0, 0, 0, 0))
 GREY = CLEAN.convert("L")
 DEEP = Image.fromarray(np.asarray(GREY).astype(np.uint16) * 257)
-FORMATS = ("png", "jpeg", "webp", "gif", "bmp", "tiff", "heif", "avif", "pdf")
+FORMATS = ("png", "jpeg", "webp", "gif", "bmp", "tiff", "heif", "avif", "ppm", "pdf")
 
 
 @pytest.mark.parametrize("kind", FORMATS)
@@ -120,11 +136,47 @@ def test_a_vector_figure_reads_as_its_png(kind):
     assert distance(read_image(saved(figure(), kind)), read_image(saved(figure(), "png", dpi=300))) < 2
 
 
+@pytest.mark.parametrize("kind", ["png", "pdf", "svg"])
 @pytest.mark.parametrize("style", ["default", "dark_background"])
-def test_a_figure_saved_without_its_background_keeps_its_ink(style):
+def test_a_figure_saved_without_its_background_keeps_its_ink(style, kind):
     with matplotlib.style.context(style):
-        opaque, clear = (saved(figure(), "png", transparent=transparent) for transparent in (False, True))
+        drawn = figure()
+        drawn.axes[0].plot([1, 3], [1, 5], color="navy", label="a dark line with a long name")
+        drawn.axes[0].legend()
+        opaque, clear = (saved(drawn, kind, transparent=transparent) for transparent in (False, True))
     assert distance(read_image(clear), read_image(opaque)) < 0.5
+
+
+@pytest.mark.parametrize("style", ["ggplot", "seaborn-v0_8-darkgrid", "seaborn-v0_8-whitegrid", "fivethirtyeight"])
+@pytest.mark.parametrize("clear", [{"transparent": True}, {"facecolor": "none"}])
+def test_pale_grids_and_panels_are_no_dark_theme(style, clear):
+    with matplotlib.style.context(style):
+        assert read_image(saved(figure(), "png", **clear)).getpixel((0, 0)) == (255, 255, 255)
+
+
+@pytest.mark.parametrize(("ink", "paper"), [("white", 0), ("black", 255), ("red", 255)])
+def test_a_doodle_without_words_shows(ink, paper):
+    doodle = Image.new("RGBA", (400, 300))
+    ImageDraw.Draw(doodle).line([(40, 30), (40, 260), (360, 260)], ink, 12)
+    assert read_image(doodle).getpixel((0, 0)) == (paper,) * 3
+
+
+@pytest.mark.parametrize("bits", [10, 12, 14, 16])
+@pytest.mark.parametrize("kind", [".png", ".tiff"])
+@pytest.mark.parametrize("reference", [GREY, CLEAN], ids=["grey", "colour"])
+def test_fewer_bits_in_sixteen_fill_the_range(bits, kind, reference):
+    values = np.rint(np.asarray(reference) * ((2**bits - 1) / 255)).astype(np.uint16)
+    file = cv2.imencode(kind, values[..., ::-1] if values.ndim == 3 else values)[1].tobytes()
+    for source in (values, file):
+        assert read_image(source).tobytes() == reference.convert("RGB").tobytes()
+
+
+@pytest.mark.parametrize("white", [1, 255])
+def test_floats_that_overshoot_are_clipped(white):
+    values = np.asarray(GREY, np.float32) * (white / 255)
+    values[0, 0], values[100, 130] = 1.05 * white, -0.04 * white
+    for source in (values, saved(Image.fromarray(values), "tiff")):
+        assert read_image(source).tobytes() == GREY.convert("RGB").tobytes()
 
 
 def test_white_axes_on_a_clear_figure_go_onto_white():
@@ -140,23 +192,41 @@ def test_wide_margins_change_nothing(paper):
 
 def test_a_50_megapixel_photo_is_shrunk():
     image = read_image(saved(GREY.resize((8192, 6144), Image.Resampling.NEAREST), "jpeg"))
-    assert 1024 <= image.width <= 2048
+    assert image.size == (2048, 1536)
     assert distance(image, GREY) < 1
+
+
+@pytest.mark.parametrize("kind", ["jpeg", "png"])
+def test_a_crop_of_a_large_turned_photo_is_in_its_own_upright_pixels(kind):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    file = saved(GREY.resize((4800, 3600), Image.Resampling.NEAREST).rotate(90, expand=True), kind, exif=exif.tobytes())
+    assert distance(read_image(file, crop=(300, 0, 4800, 3000)), GREY.crop((10, 0, 160, 100))) < 1
+    assert read_image(file, crop=(0, 0, 600, 300)).size == (600, 300)
 
 
 def test_objects_in_memory_are_pictures_too():
     pixels = np.asarray(CLEAN)
     arrays = [pixels, pixels / 255, pixels.astype(np.int64), pixels.astype(np.uint16) * 257, np.asarray(CLEAR)]
-    for source in (CLEAR, io.BytesIO(saved(CLEAN, "png")), bytearray(saved(CLEAN, "png")), *arrays):
+    file = saved(CLEAN, "png")
+    for source in (CLEAR, io.BytesIO(file), bytearray(file), IPython.display.Image(file), *arrays):
         assert read_image(source).tobytes() == CLEAN.tobytes()
     assert read_image(figure().axes[0]).tobytes() == read_image(saved(figure(), "png")).tobytes()
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    CLEAN.save(tmp_path / "plot.png")
+    assert read_image("~/plot.png").tobytes() == CLEAN.tobytes()
 
 
 @pytest.mark.parametrize("kind", ["pdf", "tiff"])
 def test_pages_count_from_one(kind):
     second = ImageOps.mirror(CLEAN)
     content = saved(CLEAN, kind, save_all=True, append_images=[second])
-    assert distance(read_image(content, page=2), second) < 3
+    file = io.BytesIO(content)
+    assert [page_count(source) for source in (file, saved(CLEAN, "png"), svg(""), CLEAN)] == [2, 1, 1, 1]
+    assert distance(read_image(file, page=2), second) < 3
     for page in (0, 3):
         with pytest.raises(ImageError, match=f"no page {page}: the file has 2"):
             read_image(content, page=page)
@@ -175,9 +245,28 @@ def test_a_crop_is_in_fractions_or_pixels():
     [
         (b"", "empty"),
         (b"x,y\n1,2\n", "not a picture"),
-        (b"<html><body><svg></svg></body></html>", "not a picture"),
+        (b"<html><body><svg></svg></body></html>", "a web page"),
+        (b"BMI,age\n22.5,41\n", "not a picture"),
+        (b"P1 2 3\nP2 4 5\n", "not a picture"),
+        (b"P6,GIF89,RIFF\n", "not a picture"),
+        (b"RIFF\x24\0\0\0WAVEfmt ", "not a picture"),
+        (b'{"cells": [{"outputs": [{"data": {"image/svg+xml": ["<svg>"]}}]}]}', "a notebook"),
+        (b"\1\0\0\0" + bytes(36) + b" EMF", "EMF is not read; save"),
+        (gzip.compress(b"\1\0\0\0" + bytes(36) + b" EMF"), "EMF is not read; save"),
+        (b"\xd7\xcd\xc6\x9a" + bytes(40), "WMF is not read; save"),
+        (zipped("word/document.xml"), "Word .* Save as Picture"),
+        (zipped("ppt/presentation.xml"), "PowerPoint .* Save as Picture"),
+        (zipped("xl/workbook.xml"), "Excel .* Save as Picture"),
+        (zipped("plot.png"), "ZIP archive"),
+        (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
+        ("https://example.invalid/plot.png", "an address"),
+        ("plots/*.png", "pattern is not expanded"),
+        (plotly.graph_objects.Figure(), "plotly figure .*to_image"),
+        (type("Chart", (), {"__module__": "altair.vegalite.v5.api"})(), "Altair chart .*save"),
+        (IPython.display.Image(url="https://example.invalid/plot.png"), "an address"),
         (svg("<g>"), "cut off or damaged"),
         (svg("<g>" * 5000 + "</g>" * 5000), "cut off or damaged"),
+        (svg("", '<?xml version="1.0" encoding="ANSI"?>'), 'encoding, "ANSI"; save it as UTF-8'),
         ("no/such.png", "no such file"),
         (os.curdir, "cannot be opened"),
         (np.zeros((3, 9, 9)), r"\(height, width"),
@@ -196,7 +285,7 @@ def test_what_is_no_picture_is_refused_with_its_cause(source, cause):
 @pytest.mark.parametrize("kind", FORMATS)
 def test_a_cut_off_file_is_refused(kind):
     content = saved(CLEAN, kind)
-    for length in (12, len(content) // 2):
+    for length in (14, len(content) // 2):
         with pytest.raises(ImageError, match="cut off"):
             read_image(content[:length])
 
@@ -232,9 +321,54 @@ def test_limits_come_before_decoding(tmp_path):
         read_image(tmp_path / "huge.png")
 
 
-def test_an_svg_draws_the_pictures_that_it_holds():
-    red = saved(Image.new("RGB", (160, 20), "red"), "png")
-    assert read_image(svg(embedded(red))).getpixel((600, 75)) == (255, 0, 0)
+RED_PNG, RED_BMP = (saved(Image.new("RGB", (160, 20), "red"), kind) for kind in ("png", "bmp"))
+FILLED = '<rect width="160" height="20" fill="red"/>'
+
+
+def filled(attributes, css=""):
+    return svg(f'<style>{css}</style><g class="outer"><rect width="160" height="20" {attributes}/></g>')
+
+
+RED_FILES = {
+    "PNG inside": svg(embedded(RED_PNG)),
+    "BMP inside": svg(embedded(RED_BMP, "bmp")),
+    "SVG inside": svg(embedded(svg(FILLED), "svg+xml")),
+    "PNG inside an SVG inside": svg(embedded(svg(embedded(RED_PNG)), "svg+xml")),
+    "quoted": svg(f'<image width="160" height="20" href="data:image/svg+xml,{quote(svg(FILLED))}"/>'),
+    "svgz": gzip.compress(svg(FILLED)),
+    "250 groups": svg("<g>" * 250 + FILLED + "</g>" * 250),
+    "UTF-16": svg(FILLED).decode().encode("utf-16"),
+    "said to be UTF-16": svg(FILLED, '<?xml version="1.0" encoding="utf-16"?>'),
+    "Shift JIS": svg(FILLED + "<desc>図</desc>", "<?xml version='1.0' encoding='Shift_JIS'?>").decode().encode("sjis"),
+    "default of a variable": filled('style="fill:var(--absent, red)"'),
+    "variables": filled('fill="var(--a)"', ":root{--a:var(--b);--b:blue} .outer{--b:red;--a:var(--b)}"),
+    "theme": filled("", "rect{fill:var(--a)} svg{--a:red} @media (prefers-color-scheme:dark){svg{--a:blue}}"),
+    "important": filled('style="fill:blue"', "g>rect:not(.a){fill:hsl(0deg 100% 50%)!important}"),
+    "rgb": filled('fill="rgb(255 0 0 / 100%)"'),
+    "oklch": filled('fill="oklch(0.62796 0.25768 29.2339)"'),
+    "color": filled('fill="color(srgb 1 0 0)"'),
+    "color-mix": filled('fill="color-mix(in srgb, red 100%, blue)"'),
+    "light-dark": filled('fill="light-dark(rgb(255, 0, 0), blue)"'),
+    "lost variable": filled('fill="none" color="red" stroke-width="40" stroke="var(--lost)"'),
+    "background": filled('fill="none"', "svg{background:red}"),
+    "shadow": svg(f'<filter id="s"><feDropShadow/></filter><g filter="url(#s)">{FILLED}</g>'),
+    "blur": svg(f'<filter id="s"><feGaussianBlur stdDeviation=".2"/></filter><g filter="url(#s)">{FILLED}</g>'),
+}
+
+
+@pytest.mark.parametrize("name", RED_FILES)
+def test_an_svg_is_drawn_as_a_browser_draws_it(name):
+    image = read_image(RED_FILES[name])
+    assert image.size == (2048, 256)
+    assert image.getpixel((1024, 128)) == pytest.approx((255, 0, 0), abs=2)
+
+
+@pytest.mark.parametrize("kind", ["svg", "pdf"])
+def test_a_crop_of_a_vector_figure_is_drawn_enlarged(kind):
+    file, crop = saved(figure(), kind), (0.25, 0.5, 0.75, 1)
+    part = read_image(file, crop=crop)
+    assert part.size == (2048, 1536)
+    assert distance(part, read_image(read_image(file), crop=crop)) < 1
 
 
 def test_an_svg_reaches_no_other_file(tmp_path, monkeypatch):
@@ -249,7 +383,7 @@ def test_an_svg_reaches_no_other_file(tmp_path, monkeypatch):
         for n, to in enumerate(links)
     )
     for body in (images, filters, '<use href="red.svg#r"/>', embedded(svg(images), "svg+xml")):
-        assert read_image(svg(body)).getcolors() == [(1200 * 150, (255, 255, 255))]
+        assert read_image(svg(body)).getcolors() == [(2048 * 256, (255, 255, 255))]
     with pytest.raises(ImageError, match="undefined entity"):
         read_image(svg("&e;", f'<!DOCTYPE svg [<!ENTITY e SYSTEM "{tmp_path}/red.svg">]>'))
 

@@ -2,6 +2,7 @@
 
 import cmath
 import dataclasses
+import html
 import math
 import re
 from collections.abc import Callable, Iterator
@@ -77,7 +78,7 @@ def _labels(parent: Element, outer: complex) -> Iterator[_Label]:
         else:
             _add_style(element, "opacity:1;filter:none")
             yield from _labels(element, direction)
-        comment = (element.text or "").strip() if element.tag is Comment else None
+        comment = html.unescape(element.text or "").strip() if element.tag is Comment else None
 
 
 def _turn(transform: str) -> complex:
