@@ -17,12 +17,12 @@ from plot2api_jax.catalogue import LANGUAGES, load_catalogue
 from plot2api_jax.cli.options import add_dtype_option
 from plot2api_jax.data.corpus import load_corpus
 from plot2api_jax.data.prepare import Picture
+from plot2api_jax.evaluation.metrics import Scored, summarise
+from plot2api_jax.evaluation.scoring import headline
 from plot2api_jax.models.classifier import Classifier
 from plot2api_jax.models.spec import ModelSpec
 from plot2api_jax.training.config import load_config
 from plot2api_jax.training.devices import Devices
-from plot2api_jax.training.evaluation import headline
-from plot2api_jax.training.metrics import Scored, summarise
 from plot2api_jax.training.runner import Runner
 
 INVERSE_PENALTY = 0.03

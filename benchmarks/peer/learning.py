@@ -12,8 +12,8 @@ from peer import theirs
 from peer.model import MEAN, PaperModel
 from peer.race import Setup
 from plot2api_jax.catalogue import load_catalogue
+from plot2api_jax.evaluation.metrics import Scored, summarise
 from plot2api_jax.folders import read_folder
-from plot2api_jax.training.metrics import Scored, summarise
 
 _WARMUP_STEPS, _CHECKS = 20, 5
 

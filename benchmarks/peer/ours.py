@@ -73,7 +73,7 @@ def _placed(model: Classifier, put: Any) -> dict[str, jax.Array]:
 def training(setup: Setup, batch: int, repeats: int) -> Iterator[Any]:
     """The step that `plot2api train` takes, on one device."""
     from plot2api_jax.training.devices import Devices
-    from plot2api_jax.training.objectives import naming_objective
+    from plot2api_jax.training.objectives import naming_objective, naming_targets
     from plot2api_jax.training.optimisers import tuning_optimiser
     from plot2api_jax.training.step import make_step, new_state
 
@@ -81,13 +81,12 @@ def training(setup: Setup, batch: int, repeats: int) -> Iterator[Any]:
     config.train.batch = batch
     devices = Devices(batch, config.train.micro_batch, count=1)
     optimiser = tuning_optimiser(model, config.train, steps=10**7)  # so long that the rate stays as it starts
-    step = make_step(model, naming_objective(config.train, CLASSES), optimiser, devices, config.seed)
+    step = make_step(model, naming_objective(config.train, {}), optimiser, devices, config.seed)
     frozen = _placed(model, devices.put)
     state = jax.jit(lambda weights: new_state(weights, optimiser))(load_adapter(setup.paper_adapter).weights)
     state = jax.device_put(state, devices.shardings(state))
-    examples = devices.put_batch(
-        dict(zip(("inputs", "targets"), random_batch(batch, model.spec.image_size), strict=True))
-    )
+    pixels, targets = random_batch(batch, model.spec.image_size)
+    examples = devices.put_batch({"inputs": pixels, "targets": naming_targets(targets, CLASSES)})
     yield Work(batch * repeats, our_flops(model.spec, train=True))
     while True:
         losses = []

@@ -1,4 +1,4 @@
-"""Score an adapter on a data folder: mAP, top-1 and each class's AP."""
+"""Score an adapter on a data folder: mAP, top-1, exact answers and each class's AP."""
 
 import argparse
 import json
@@ -20,12 +20,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from plot2api_jax.evaluation import scoring
     from plot2api_jax.recommend.recommender import Recommender
-    from plot2api_jax.training import evaluation
 
     recommender = Recommender(args.language, adapter=args.adapter, backbone=args.backbone, dtype=args.dtype)
     adapter = recommender.adapter
-    logits, truths = evaluation.score_folder(recommender.scorer, args.data)
-    result = evaluation.evaluate(adapter, logits, truths, args.labels_in)
-    print(json.dumps(result) if args.json else evaluation.table(result))
+    logits, truths = scoring.score_folder(recommender.scorer, args.data)
+    result = scoring.evaluate(adapter, logits, truths, args.labels_in)
+    print(json.dumps(result) if args.json else scoring.table(result))
     return 0

@@ -31,8 +31,8 @@ def run(args: argparse.Namespace) -> int:
     if any(value is not None for value in by_hand) and (None in by_hand or not re.fullmatch(r".+:\d+", by_hand[0])):
         raise ConfigError("--coordinator IP:PORT, --processes N and --process I go together")
     try:
+        from plot2api_jax.evaluation.scoring import headline, table
         from plot2api_jax.training import hosts
-        from plot2api_jax.training.evaluation import headline, table
         from plot2api_jax.training.train import train_and_evaluate
     except ModuleNotFoundError as error:
         raise MissingProgramError(f"training needs the package {error.name}; on Windows, train in WSL") from error

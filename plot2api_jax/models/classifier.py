@@ -11,12 +11,13 @@ import jax.numpy as jnp
 from flax.traverse_util import flatten_dict, unflatten_dict
 from jaxtyping import Array, Float, UInt8
 
+from plot2api_jax.models.backbones.convnets import CONVNETS, load_convnet
 from plot2api_jax.models.contract import Outputs, Weights
-from plot2api_jax.models.convnets import CONVNETS, load_convnet
 from plot2api_jax.models.heads import HEADS, Prediction
+from plot2api_jax.models.outputs import named
 from plot2api_jax.models.pretrained import load_backbone
 from plot2api_jax.models.spec import ModelSpec
-from plot2api_jax.models.spgnn import SemanticBranch, Spgnn
+from plot2api_jax.models.tuning.spgnn import SemanticBranch, Spgnn
 from plot2api_jax.models.vit import Tokens, ViT
 
 Pixels = UInt8[Array, "batch size size 3"]
@@ -71,15 +72,17 @@ class Network(nn.Module):
 class Classifier:
     """The contract that training, export and use rely on. Every method is a pure function of its arguments.
 
-    `labels` name the outputs. Only SPGNN needs them, to make its semantic branch; without them it has none.
+    `labels` name the first `classes`, and one more is the plot detector. Without them, every class is taken for an API
+    and SPGNN has no semantic branch.
     """
 
     def __init__(
         self, spec: ModelSpec, classes: int, dtype: str = "float32", *, labels: Sequence[str] = (), remat: bool = False
     ) -> None:
         self.spec, self._tuning = spec, spec.tuning()
-        # The output without a name says whether the picture is a plot at all.
-        names = tuple(label or "plot" for label in (*labels, *[""] * (classes - len(labels)))) if labels else ()
+        self._labels = len(labels) or classes
+        # The word whose vector stands for each column.
+        names = (*labels, *["plot"] * (classes - len(labels))) if labels else ()
         self.network = Network(spec, classes, jnp.dtype(dtype), names, remat)
 
     @functools.cached_property
@@ -98,15 +101,15 @@ class Classifier:
         return self.spec.method in ("full", "spgnn") and not self.fixed_blocks
 
     @property
-    def auxiliary_weight(self) -> float:
-        """What the loss of the `relation` output counts for."""
-        return self._tuning.alpha if isinstance(self._tuning, Spgnn) else 0.0
+    def auxiliary_weights(self) -> dict[str, float]:
+        """The outputs that score the APIs a second time, with what each one's loss counts for."""
+        return {"relation": self._tuning.alpha} if isinstance(self._tuning, Spgnn) else {}
 
     def forward(self, weights: Weights, inputs: Pixels | Features, dropout_key: Array | None = None) -> Outputs:
-        """Takes pixels, or the `features` of them. SPGNN adds `relation` logits, if its branch's weights are given."""
+        """Takes pixels, or their `features`. Gives `apis` and `plot`; with SPGNN's semantic branch, `relation` too."""
         (prediction, relations), state = self._run(weights, inputs, dropout_key, any(map(_is_semantic, weights)))
-        named = {"logits": prediction.logits} | ({} if relations is None else {"relation": relations})
-        return Outputs(named, flatten_dict(state, sep="/"))
+        auxiliary = {} if relations is None else {"relation": named(relations, self._labels)["apis"]}
+        return Outputs(named(prediction.logits, self._labels) | auxiliary, flatten_dict(state, sep="/"))
 
     def apply(self, weights: Weights, inputs: Pixels | Features, dropout_key: Array | None = None) -> Prediction:
         """The head's answer alone, with its evidence."""

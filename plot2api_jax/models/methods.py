@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import Any
 
 from plot2api_jax.errors import ConfigError
-from plot2api_jax.models.adapters import PlotAdapterV1, PlotAdapterV2
-from plot2api_jax.models.baselines import AdaptFormer, DeepPrompts, FullTuning, LinearProbe
-from plot2api_jax.models.spgnn import Spgnn
+from plot2api_jax.models.tuning.baselines import AdaptFormer, DeepPrompts, FullTuning, LinearProbe
+from plot2api_jax.models.tuning.plot_adapter import PlotAdapterV1, PlotAdapterV2
+from plot2api_jax.models.tuning.spgnn import Spgnn
 from plot2api_jax.models.vit import Tuning
 
 METHODS: dict[str, type[Tuning]] = {

@@ -10,9 +10,8 @@ import safetensors.numpy
 
 from plot2api_jax import storage
 from plot2api_jax.errors import BackboneError
-from plot2api_jax.models import layouts
-from plot2api_jax.models.backbones import Backbone, hub_folder
-from plot2api_jax.models.layouts import Arrays
+from plot2api_jax.models.backbones import Backbone, hub_folder, layouts
+from plot2api_jax.models.backbones.layouts import Arrays
 
 
 def load_backbone(backbone: Backbone, blocks: int, image_size: int) -> Arrays:

@@ -9,6 +9,7 @@ import jax.numpy as jnp
 from flax.traverse_util import flatten_dict, unflatten_dict
 from jaxtyping import Array, Float, UInt8
 
+from plot2api_jax.errors import ConfigError
 from plot2api_jax.figure.parts import PARTS, STRIDE
 from plot2api_jax.models.contract import Outputs, Weights
 
@@ -31,9 +32,22 @@ class SegmenterSpec:
     head: int = 48
     parts: tuple[str, ...] = PARTS
 
+    def __post_init__(self) -> None:
+        widths, levels = self.widths, len(self.widths)
+        if not (1 <= levels <= 4 and _counts(widths, 1) and widths[-1] % _HEAD_WIDTH == 0):
+            raise ConfigError(f"model.widths must be 1 to 4 numbers above 0, the last a multiple of {_HEAD_WIDTH}")
+        if (len(self.down), len(self.up)) != (levels, levels - 1) or not _counts(self.down + self.up, 0):
+            raise ConfigError(f"model.down must be {levels} counts of blocks, and model.up {levels - 1}")
+        if self.head < 1:
+            raise ConfigError(f"model.head must be above 0, not {self.head}")
+
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> "SegmenterSpec":
         return cls(**{key: tuple(value) if isinstance(value, list) else value for key, value in values.items()})
+
+
+def _counts(values: tuple[Any, ...], least: int) -> bool:
+    return all(isinstance(value, int) and value >= least for value in values)
 
 
 def _fold(x: Array, side: int) -> Array:

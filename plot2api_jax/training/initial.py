@@ -9,6 +9,7 @@ from plot2api_jax.data.corpus import Corpus
 from plot2api_jax.data.prepare import Picture
 from plot2api_jax.errors import AdapterError
 from plot2api_jax.models.classifier import Classifier, Features, Pixels, Weights
+from plot2api_jax.models.outputs import column_names
 from plot2api_jax.training.runner import Runner
 
 # Pictures that a head measures its statistics on.
@@ -35,13 +36,13 @@ def initial_weights(
     if start is not None:
         if start.backbone_fingerprint != runner.backbone_fingerprint:
             raise AdapterError(f"{config.start} was trained on other weights than those of {model.spec.backbone}")
-        _take_over(weights, start, [*corpus.labels, *[""] * corpus.detects_plots])
+        _take_over(weights, start, column_names(corpus.labels, corpus.detects_plots))
     return weights
 
 
-def _take_over(weights: Weights, start: Adapter, outputs: list[str]) -> None:
+def _take_over(weights: Weights, start: Adapter, outputs: tuple[str, ...]) -> None:
     """Copies an adapter's weights. Of those with a column for each output, only the outputs that both have."""
-    old = [*start.labels, *[""] * start.detects_plots]
+    old = column_names(start.labels, start.detects_plots)
     wider = Classifier(start.spec, start.outputs + 1).shapes()
     for path, array in start.weights.items():
         if array.shape == wider[path].shape:

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from jaxtyping import Array
+import numpy as np
+from jaxtyping import Array, Float
 from ml_collections import ConfigDict
 
+from plot2api_jax.models.outputs import joined, named
 from plot2api_jax.training import losses
 
 
@@ -16,16 +18,22 @@ class Target(NamedTuple):
     known: Any
 
 
-Objective = Callable[[Mapping[str, Array], Any], losses.Loss]
+Objective = Callable[[Mapping[str, Array], Mapping[str, Target]], losses.Loss]
 
 
-def naming_objective(train: ConfigDict, labels: int, relation_weight: float = 0.0) -> Objective:
-    def objective(outputs: Mapping[str, Array], targets: Any) -> losses.Loss:
-        loss = losses.LOSSES[train.loss](outputs["logits"], targets)
+def naming_targets(columns: Float[np.ndarray, "batch outputs"], labels: int) -> dict[str, Target]:
+    """For pictures of which everything is known."""
+    return {name: Target(values, np.ones(values.shape, bool)) for name, values in named(columns, labels).items()}
+
+
+def naming_objective(train: ConfigDict, auxiliary_weights: Mapping[str, float]) -> Objective:
+    def objective(outputs: Mapping[str, Array], targets: Mapping[str, Target]) -> losses.Loss:
+        values, known = (joined({name: target[field] for name, target in targets.items()}) for field in (0, 1))
+        loss = losses.LOSSES[train.loss](joined(outputs), values, known)
         if train.softmax_weight:
-            loss += train.softmax_weight * losses.ranking(outputs["logits"][:, :labels], targets[:, :labels])
-        if "relation" in outputs:
-            loss += relation_weight * losses.sigmoid(outputs["relation"][:, :labels], targets[:, :labels])
+            loss += train.softmax_weight * losses.ranking(outputs["apis"], *targets["apis"])
+        for name, weight in auxiliary_weights.items():
+            loss += weight * losses.sigmoid(outputs[name], *targets["apis"])
         return loss
 
     return objective

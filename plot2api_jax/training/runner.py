@@ -38,11 +38,11 @@ class Runner:
         def features(weights: Weights, pixels: Array) -> Array:
             return jnp.stack(model.features(devices.gathered(weights), pixels), 1).astype(jnp.float16)
 
-        def rankings(weights: Weights, inputs: Any) -> dict[str, Array]:
+        def outputs(weights: Weights, inputs: Any) -> dict[str, Array]:
             return model.forward(devices.gathered(weights), inputs).named
 
         self._features = jax.jit(features, out_shardings=devices.replicated)
-        self._rankings = jax.jit(rankings, out_shardings=devices.replicated)
+        self._outputs = jax.jit(outputs, out_shardings=devices.replicated)
 
     def inputs(self, picture: Picture) -> Any:
         return picture.pixels() if self.cache is None else tuple(self.cache[picture.digest])
@@ -67,14 +67,10 @@ class Runner:
             for picture, features in zip(part, rows, strict=False):
                 self.cache[picture.digest] = features
 
-    def rankings(self, weights: Weights, pictures: list[Picture]) -> dict[str, Float[np.ndarray, "pictures outputs"]]:
-        """The model's `logits`, and SPGNN's `relation` logits."""
+    def outputs(self, weights: Weights, pictures: list[Picture]) -> dict[str, Float[np.ndarray, "pictures _columns"]]:
         self.fill_cache(pictures)
-        parts = self._run("Scoring", self._rankings, self.frozen | weights, pictures, self.inputs, leave=False, delay=5)
+        parts = self._run("Scoring", self._outputs, self.frozen | weights, pictures, self.inputs, leave=False, delay=5)
         return jax.tree.map(lambda *rows: np.concatenate(rows)[: len(pictures)], *(rows for _, rows in parts))
-
-    def logits(self, weights: Weights, pictures: list[Picture]) -> Float[np.ndarray, "pictures outputs"]:
-        return self.rankings(weights, pictures)["logits"]
 
     def _run(
         self, title: str, compute: Callable, weights: Weights, pictures: list[Picture], load: Callable, **bar: Any

@@ -13,18 +13,19 @@ from plot2api_jax.adapters.files import find_adapter, load_adapter, save_adapter
 from plot2api_jax.catalogue import LANGUAGES, Catalogue, load_catalogue
 from plot2api_jax.data.corpus import Corpus, load_corpus
 from plot2api_jax.errors import ConfigError
+from plot2api_jax.evaluation.calibration import calibrate
+from plot2api_jax.evaluation.metrics import summarise
+from plot2api_jax.evaluation.report import write_report
+from plot2api_jax.evaluation.scoring import evaluate, is_foreign, scored_as
 from plot2api_jax.export.card import write_card
 from plot2api_jax.models.classifier import Classifier
+from plot2api_jax.models.outputs import joined
 from plot2api_jax.models.spec import ModelSpec
 from plot2api_jax.training import hosts
-from plot2api_jax.training.calibration import calibrate
 from plot2api_jax.training.config import check_config
 from plot2api_jax.training.devices import Devices
-from plot2api_jax.training.evaluation import evaluate, is_foreign, scored_as
 from plot2api_jax.training.loop import Loop
-from plot2api_jax.training.metrics import summarise
 from plot2api_jax.training.naming import Naming
-from plot2api_jax.training.report import write_report
 from plot2api_jax.training.runner import Runner
 from plot2api_jax.training.step import kept_weights
 from plot2api_jax.training.validation import picture_weights
@@ -68,10 +69,10 @@ def train_and_evaluate(config: ConfigDict, folder: Path) -> dict[str, dict]:
         last, best = Loop(config, task, workdir).run()
 
         splits = {"validation": corpus.validation, **corpus.tests}
-        rankings = {name: runner.rankings(kept_weights(best), pictures) for name, pictures in splits.items()}
+        given = {name: runner.outputs(kept_weights(best), pictures) for name, pictures in splits.items()}
         calibration = Calibration.identity(outputs)
         if train.calibrate:
-            logits, targets = rankings["validation"]["logits"], corpus.targets(corpus.validation)
+            logits, targets = joined(given["validation"]), corpus.targets(corpus.validation)
             calibration = calibrate(logits, targets, picture_weights(corpus), corpus.detects_plots)
         weights = devices.fetch({path: array for path, array in kept_weights(best).items() if model.is_exported(path)})
         adapter = Adapter(
@@ -79,15 +80,13 @@ def train_and_evaluate(config: ConfigDict, folder: Path) -> dict[str, dict]:
         )
         results, scores = {}, {}
         for name, pictures in splits.items():
-            logits, labelled = (
-                calibration(rankings[name]["logits"]),
-                ([p.labels for p in pictures], languages.get(name)),
-            )
+            logits = calibration(joined(given[name]))
+            labelled = ([picture.labels for picture in pictures], languages.get(name))
             scores[name] = scored_as(adapter, logits, *labelled)
             results[name] = evaluate(adapter, logits, *labelled) | {"from_scratch": from_scratch}
-            if (relations := rankings[name].get("relation")) is not None:
-                ranked = scored_as(adapter, relations, *labelled)
-                results[name]["relation"] = summarise(ranked, None if name in languages else catalogue)
+            for output in model.auxiliary_weights:
+                ranked = scored_as(adapter, given[name][output], *labelled)
+                results[name][output] = summarise(ranked, None if name in languages else catalogue)
         if hosts.leads():
             compute = (
                 f"{task.steps} steps of {train.batch} pictures{' from scratch' * from_scratch}, of which step "

@@ -4,7 +4,7 @@ import numpy as np
 from jaxtyping import Float
 
 from plot2api_jax.data.corpus import Corpus
-from plot2api_jax.training.metrics import Scored, mean
+from plot2api_jax.evaluation.metrics import Scored, mean
 
 
 def picture_weights(corpus: Corpus) -> Float[np.ndarray, " pictures"]:

@@ -11,8 +11,8 @@ import pytest
 from plot2api_jax.adapters.adapter import sigmoid
 from plot2api_jax.export.onnx import export_onnx
 from plot2api_jax.export.stablehlo import export_stablehlo
+from plot2api_jax.models.backbones.convnets import CONVNETS
 from plot2api_jax.models.classifier import Classifier
-from plot2api_jax.models.convnets import CONVNETS
 from plot2api_jax.models.heads import HEADS
 from plot2api_jax.models.methods import METHODS
 

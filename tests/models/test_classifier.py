@@ -73,9 +73,9 @@ def start(make_spec, pixels):
     return make
 
 
-def gradients(model, weights, pixels, output="logits"):
+def gradients(model, weights, pixels, output="apis"):
     def loss(weights):
-        logits = getattr(model.forward(weights, pixels, jax.random.key(0)), output)
+        logits = model.forward(weights, pixels, jax.random.key(0)).named[output]
         return optax.sigmoid_binary_cross_entropy(logits, np.eye(3, 2)).mean()
 
     return jax.device_get(jax.jit(jax.grad(loss))(weights))
@@ -114,14 +114,14 @@ def test_the_semantic_loss_alone_moves_spgnns_backbone(start, pixels, tmp_path):
     (tmp_path / "vectors.txt").write_text("bar 1 2 3\npie -1 0 1\n")
     options = {"vectors": str(tmp_path / "vectors.txt"), "weights": "none", "alpha": 10}
     model, weights = start(options, backbone="efficientnet_b3", blocks=1, method="spgnn")
-    moved = {path for path, array in gradients(model, weights, pixels, "relation_logits").items() if array.any()}
+    moved = {path for path, array in gradients(model, weights, pixels, "relation").items() if array.any()}
     assert "params/backbone/conv_stem/kernel" in moved
     assert not any("/head/" in path for path in moved)
-    assert model.auxiliary_weight == 10
+    assert model.auxiliary_weights == {"relation": 10}
     assert not model.is_trained("constants/semantic/vectors")
     exported = {path: weights[path] for path in weights if model.is_exported(path)}
     assert set(exported) == set(Classifier(model.spec, 2).shapes()) == {p for p in weights if "semantic" not in p}
-    assert jax.eval_shape(model.forward, exported, pixels).relation_logits is None
+    assert "relation" not in jax.eval_shape(model.forward, exported, pixels).named
 
 
 def test_full_tuning_from_a_later_block_leaves_what_is_below(make_spec):
@@ -152,7 +152,7 @@ def test_bfloat16_keeps_float32_weights_and_logits(make_spec, random_weights, pi
     for spec in (make_spec(), make_spec(backbone="efficientnet_b3", blocks=2, method="full")):
         model = Classifier(spec, 4, "bfloat16")
         shapes = model.shapes()
-        step = jax.grad(lambda weights, model=model: model.forward(weights, pixels, jax.random.key(0)).logits.sum())
+        step = jax.grad(lambda weights, model=model: model.apply(weights, pixels, jax.random.key(0)).logits.sum())
         arrays = [rough.logits, *shapes.values(), *jax.eval_shape(step, shapes).values()]
         assert {array.dtype.name for array in arrays} == {"float32"}
 

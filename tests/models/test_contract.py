@@ -15,9 +15,9 @@ from plot2api_jax.cli import main
 from plot2api_jax.errors import ConfigError
 from plot2api_jax.images import read_image
 from plot2api_jax.models import methods
-from plot2api_jax.models.convnets import CONVNETS
+from plot2api_jax.models.backbones.convnets import CONVNETS
 from plot2api_jax.recommend.scorer import Scorer
-from plot2api_jax.training import loop, train
+from plot2api_jax.training import loop, naming, train
 from plot2api_jax.training.checkpoints import Checkpoints
 
 STEPS = 30
@@ -63,7 +63,7 @@ def check_contract(tiny_backbone, few_pictures, real_cache, tmp_path, monkeypatc
 
     spy(Checkpoints, "save", copy_half_way)
     spy(
-        loop,
+        naming,
         "initial_weights",
         lambda first, runner, *_: seen.update(first=jax.tree.map(np.copy, first), runner=runner),
     )

@@ -144,7 +144,7 @@ def test_spgnn_relation_scores_match_their_equations(tmp_path, make_spec, random
         translated = statement.dense("semantic/translation", statement(picture, 0)).clip(0).reshape(2, 3)
         hidden = statement.dense("semantic/relation_in", np.hstack([translated, statement.w["semantic/vectors"]]))
         expected.append(statement.dense("semantic/relation_out", hidden.clip(0))[:, 0])
-    assert_close(jax.jit(model.forward)(weights, pixels).relation_logits, expected, 1e-5)
+    assert_close(jax.jit(model.forward)(weights, pixels).named["relation"], expected, 1e-5)
 
 
 @pytest.mark.parametrize(("rows", "side", "stride"), [(5, 3, 1), (6, 3, 2), (7, 5, 2), (2, 5, 1)])

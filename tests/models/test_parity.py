@@ -132,11 +132,11 @@ def test_training_mode_matches_batch_norm_and_its_gradients(real_cache, make_spe
 
     def loss(weights):
         outputs = model.forward(weights, pixels, jax.random.key(0))
-        return (outputs.logits**3).sum(), outputs
+        return (outputs.named["apis"] ** 3).sum(), outputs
 
     gradients, outputs = jax.jit(jax.grad(loss, has_aux=True))(weights)
-    assert_close(outputs.logits, pooled.detach())
-    assert_close(outputs.state["batch_stats/backbone/blocks.1.2.bn3/mean"], reference.blocks[1][2].bn3.running_mean)
+    assert_close(outputs.named["apis"], pooled.detach())
+    assert_close(outputs.measured["batch_stats/backbone/blocks.1.2.bn3/mean"], reference.blocks[1][2].bn3.running_mean)
     assert_close(
         gradients["params/backbone/conv_stem/kernel"], reference.conv_stem.weight.grad.permute(2, 3, 1, 0), 2e-3
     )

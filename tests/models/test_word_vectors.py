@@ -4,7 +4,7 @@ import pytest
 
 from plot2api_jax.catalogue import load_catalogue
 from plot2api_jax.errors import ConfigError
-from plot2api_jax.models.word_vectors import EMBEDDING, word_vectors
+from plot2api_jax.models.tuning.word_vectors import EMBEDDING, word_vectors
 
 
 def test_the_authors_hdf5_is_read_with_its_spellings(tmp_path):

@@ -15,7 +15,7 @@ from plot2api_jax import storage
 from plot2api_jax.adapters.files import load_adapter
 from plot2api_jax.cli import main
 from plot2api_jax.errors import AdapterError, ConfigError, StorageError, TrainingError
-from plot2api_jax.training import loop, train
+from plot2api_jax.training import loop, naming, train
 from plot2api_jax.training.checkpoints import Checkpoints
 from plot2api_jax.training.devices import Devices
 from plot2api_jax.training.train import train_and_evaluate
@@ -52,7 +52,7 @@ def finished(tiny_run, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         watch(train, "Loop", lambda made, *_: seen.setdefault("loop", made))
         watch(train, "scored_as", lambda made, _, logits, *__: seen.update(test_logits=logits) or made)
-        watch(loop, "initial_weights", lambda made, *_: seen.update(initial=jax.tree.map(np.copy, made)) or made)
+        watch(naming, "initial_weights", lambda made, *_: seen.update(initial=jax.tree.map(np.copy, made)) or made)
         watch(loop, "make_step", watched_step)
         results = train_and_evaluate(tiny_run.config(), folder)
     return Finished(folder, results, steps=steps, **seen)
@@ -93,7 +93,7 @@ def test_a_run_learns_and_keeps_the_checkpoint_that_validates_best(finished):
 
 def test_a_later_and_worse_checkpoint_is_not_exported(tiny_run, finished, tmp_path, monkeypatch):
     scores = iter([2.0, 3.0, 1.0])
-    monkeypatch.setattr(loop, "validate", lambda *_: {"score": next(scores)})
+    monkeypatch.setattr(naming, "validate", lambda *_: {"score": next(scores)})
     train_and_evaluate(tiny_run.config(), tmp_path)
     assert (saved(tmp_path, "best"), saved(tmp_path, "last")) == (["8"], ["12"])
     # What is exported is the bias-corrected moving average at that step.
@@ -103,7 +103,7 @@ def test_a_later_and_worse_checkpoint_is_not_exported(tiny_run, finished, tmp_pa
 
 
 def test_weight_decay_leaves_the_backbone_bit_identical_and_out_of_checkpoints(finished):
-    runner, last = finished.loop.runner, finished.steps[-1]
+    runner, last = finished.loop.task.runner, finished.steps[-1]
     assert finished.loop.config.train.weight_decay > 0
     np.testing.assert_equal(jax.device_get(runner.frozen), runner.model.pretrained())
     moved = {path for path in last if (last[path] != finished.initial[path]).any()}
@@ -118,7 +118,7 @@ import json, sys
 from pathlib import Path
 from plot2api_jax import Recommender
 from plot2api_jax.cli import main
-from plot2api_jax.training.evaluation import score_folder
+from plot2api_jax.evaluation.scoring import score_folder
 print(json.dumps(score_folder(Recommender(adapter=sys.argv[1]).scorer, Path(sys.argv[2]))[0].tolist()))
 sys.exit(main(["evaluate", "--adapter", sys.argv[1], "--data", sys.argv[2], "--json"]))
 """
@@ -195,7 +195,7 @@ def test_a_loss_that_is_not_finite_stops_the_run_before_it_is_saved(tiny_run, tm
     def poisoned(*args):
         step = make_step(*args)
         return lambda state, frozen, batch: step(
-            state, frozen, batch | {"targets": batch["targets"] / (int(state["step"]) != 5)}
+            state, frozen, batch | {"inputs": jax.tree.map(lambda x: x / (int(state["step"]) != 5), batch["inputs"])}
         )
 
     monkeypatch.setattr(loop, "make_step", poisoned)
@@ -240,8 +240,8 @@ def test_start_takes_over_the_adapter_and_the_outputs_of_labels_in_common(
 ):
     pictures = write_pictures(tmp_path / "new", 30, ["hist", "plot", "bar"], seed=2)
     changes = [f"start={finished.folder}", "catalogue=auto", f"data.train=[{{'folder': '{pictures}'}}]", "model.size=3"]
-    seen, initial_weights = {}, loop.initial_weights
-    monkeypatch.setattr(loop, "initial_weights", lambda *args: seen.update(initial_weights(*args)) or dict(seen))
+    seen, initial_weights = {}, naming.initial_weights
+    monkeypatch.setattr(naming, "initial_weights", lambda *args: seen.update(initial_weights(*args)) or dict(seen))
     results = train_and_evaluate(tiny_run.config(*changes), tmp_path / "run")
     old, new = load_adapter(finished.folder / "adapter"), load_adapter(tmp_path / "run/adapter")
     assert (new.labels, new.spec, new.catalogue.name) == (("bar", "hist", "plot"), old.spec, "matplotlib")

@@ -3,7 +3,7 @@
 import flax.linen as nn
 import jax.numpy as jnp
 
-from plot2api_jax.models.convnets.layers import ConvNet
+from plot2api_jax.models.backbones.convnets.layers import ConvNet
 from plot2api_jax.models.depthwise import Grid
 
 # The side of the pooling that opens a stage, and for each module the channels of its six convolutions.

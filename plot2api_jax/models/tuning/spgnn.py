@@ -5,9 +5,9 @@ import jax.numpy as jnp
 from einops import rearrange
 from jaxtyping import Array, Float
 
-from plot2api_jax.models.baselines import FullTuning
-from plot2api_jax.models.convolution_block import dense
-from plot2api_jax.models.word_vectors import word_vectors
+from plot2api_jax.models.tuning.baselines import FullTuning
+from plot2api_jax.models.tuning.convolution_block import dense
+from plot2api_jax.models.tuning.word_vectors import word_vectors
 
 RELATION_WIDTH = 256
 

@@ -12,8 +12,8 @@ from PIL import Image
 
 from plot2api_jax.adapters.adapter import sigmoid
 from plot2api_jax.data.prepare import Picture
-from plot2api_jax.training.evaluation import FIGURES, figure_text
-from plot2api_jax.training.metrics import Scored, precision_recall
+from plot2api_jax.evaluation.metrics import Scored, precision_recall
+from plot2api_jax.evaluation.scoring import FIGURES, auxiliary_results, figure_text
 
 _MISTAKES = 24
 _STYLE = """
@@ -75,11 +75,9 @@ def _summary(results: dict[str, dict]) -> str:
     keys = [key for key in FIGURES if any(result.get(key) is not None for result in results.values())]
     rows = [["split", "pictures", *keys]]
     for number, (name, result) in enumerate(results.items()):
-        rankings = {
-            f'<a href="#split{number}">{escape(name)}</a>': result,
-            "by relation scores": result.get("relation"),
-        }
-        rows += [[title, r["images"], *(figure_text(r, key) for key in keys)] for title, r in rankings.items() if r]
+        rankings = {f'<a href="#split{number}">{escape(name)}</a>': result}
+        rankings |= {f"by {output} scores": figures for output, figures in auxiliary_results(result).items()}
+        rows += [[title, r["images"], *(figure_text(r, key) for key in keys)] for title, r in rankings.items()]
     tags = ["th", *["td"] * (len(rows) - 1)]
     lines = ("".join(f"<{tag}>{cell}</{tag}>" for cell in row) for tag, row in zip(tags, rows, strict=True))
     return "<table>" + "".join(f"<tr>{line}</tr>" for line in lines) + "</table>"
@@ -111,8 +109,8 @@ def _classes(scored: Scored, result: dict) -> str:
         corners = [(0, 0), *((x, y) for start, end, y in steps if end > start for x in (start, end)), (1, 0)]
         points = " ".join(f"{100 * x:.1f},{100 - 100 * y:.1f}" for x, y in corners)
         caption = f"AP {result['classes'][label]['ap']:.1f}, {positives} positive" + "s" * (positives > 1)
-        if "relation" in result:
-            caption += f"<br>by relation scores {result['relation']['classes'][label]['ap']:.1f}"
+        for output, figures in auxiliary_results(result).items():
+            caption += f"<br>by {output} scores {figures['classes'][label]['ap']:.1f}"
         cells.append(
             f'<figure><svg viewBox="-3 -3 106 106"><polygon points="{points}"/></svg>'
             f"<figcaption><b>{escape(label)}</b><br>{caption}</figcaption></figure>"

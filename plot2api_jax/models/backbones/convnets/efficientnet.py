@@ -2,7 +2,7 @@
 
 import flax.linen as nn
 
-from plot2api_jax.models.convnets.layers import ConvNet, DepthwiseConv
+from plot2api_jax.models.backbones.convnets.layers import ConvNet, DepthwiseConv
 from plot2api_jax.models.depthwise import Grid
 
 # Units, output channels, kernel side, first stride and expansion.

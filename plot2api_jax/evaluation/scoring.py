@@ -1,5 +1,6 @@
 """Scores an adapter on labelled pictures, and words the result."""
 
+import itertools
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
@@ -10,16 +11,16 @@ from tqdm import tqdm
 from plot2api_jax.adapters.adapter import Adapter
 from plot2api_jax.catalogue import LANGUAGES, Catalogue, load_catalogue
 from plot2api_jax.errors import ConfigError
+from plot2api_jax.evaluation.metrics import Scored, summarise
 from plot2api_jax.folders import read_folder
 from plot2api_jax.folders.archive import unpacked
 from plot2api_jax.folders.example import raise_problems
 from plot2api_jax.recommend.decision import recommended
 from plot2api_jax.recommend.scorer import Scorer
-from plot2api_jax.training.metrics import Scored, summarise
 
 Logits = Float[np.ndarray, "pictures outputs"]
 Truths = Sequence[Collection[str]]
-FIGURES = ("core_map", "top1", "fitting_top1", "map", "extra_map", "plots_refused", "non_plots_refused")
+FIGURES = ("core_map", "top1", "fitting_top1", "map", "extra_map", "exact", "plots_refused", "non_plots_refused")
 # SPGNN's cross-language test: the APIs that both libraries have, in the same order.
 SHARED_APIS = {"python": ("bar", "boxplot", "plot"), "r": ("bar", "boxplot", "line")}
 
@@ -59,12 +60,15 @@ def scored_as(adapter: Adapter, logits: Logits, truths: Truths, labels_in: str |
 
 
 def evaluate(adapter: Adapter, logits: Logits, truths: Truths, labels_in: str | None = None) -> dict:
-    silent = recommended(adapter, logits).sum(1) == 0
+    chosen = recommended(adapter, logits)
+    silent = chosen.sum(1) == 0
     is_plot = np.array([bool(truth) for truth in truths])
     refusals = {"plots_refused": _percent(silent[is_plot]), "non_plots_refused": _percent(silent[~is_plot])}
     scored = scored_as(adapter, logits, truths, labels_in)
     if not is_foreign(adapter.catalogue, labels_in):
-        return summarise(scored, adapter.catalogue) | refusals
+        answers = [set(itertools.compress(adapter.labels, row)) for row in chosen]
+        exact = np.array([answer == set(truth) for answer, truth in zip(answers, truths, strict=True)])
+        return summarise(scored, adapter.catalogue) | {"exact": _percent(exact)} | refusals
     result: dict = summarise(scored, None) | refusals | {"shared": list(scored.labels)}
     result["classes"] = {label: {"ap": None, "positives": 0} for label in adapter.labels} | result["classes"]
     return result | _fitting(adapter, logits, truths, load_catalogue(LANGUAGES[str(labels_in)]))
@@ -85,6 +89,11 @@ def _percent(flags: np.ndarray) -> float | None:
     return 100 * float(flags.mean()) if len(flags) else None
 
 
+def auxiliary_results(result: dict) -> dict[str, dict]:
+    """The figures of a model's other outputs, which a result holds under their names."""
+    return {name: value for name, value in result.items() if isinstance(value, dict) and name != "classes"}
+
+
 def figure_text(result: dict, key: str) -> str:
     if result.get(key) is None:
         return "-"
@@ -95,8 +104,8 @@ def figure_text(result: dict, key: str) -> str:
 def headline(result: dict) -> str:
     parts = [f"{result['images']} images" + (" scored on the shared APIs" if "shared" in result else "")]
     parts += [f"{key} {figure_text(result, key)}" for key in FIGURES if result.get(key) is not None]
-    if "relation" in result:
-        parts[-1] += "; ranked by relation scores: " + headline(result["relation"]).partition(", ")[2]
+    for name, figures in auxiliary_results(result).items():
+        parts[-1] += f"; ranked by {name} scores: " + headline(figures).partition(", ")[2]
     return ", ".join(parts) + " (trained from scratch)" * result.get("from_scratch", False)
 
 

@@ -10,12 +10,12 @@ from flax.traverse_util import flatten_dict
 
 from plot2api_jax.errors import BackboneError, MissingProgramError
 from plot2api_jax.models.backbones import Backbone
-from plot2api_jax.models.convnets.efficientnet import EfficientNetB3
-from plot2api_jax.models.convnets.inception import InceptionV1
-from plot2api_jax.models.convnets.layers import ConvNet
-from plot2api_jax.models.convnets.resnet import ResNet50
-from plot2api_jax.models.convnets.vgg import Vgg16
-from plot2api_jax.models.layouts import Arrays
+from plot2api_jax.models.backbones.convnets.efficientnet import EfficientNetB3
+from plot2api_jax.models.backbones.convnets.inception import InceptionV1
+from plot2api_jax.models.backbones.convnets.layers import ConvNet
+from plot2api_jax.models.backbones.convnets.resnet import ResNet50
+from plot2api_jax.models.backbones.convnets.vgg import Vgg16
+from plot2api_jax.models.backbones.layouts import Arrays
 from plot2api_jax.models.pretrained import open_safetensors
 
 CONVNETS: dict[str, type[ConvNet]] = {

@@ -8,7 +8,13 @@ import jax.numpy as jnp
 from einops import rearrange
 from jaxtyping import Array, Float
 
-from plot2api_jax.models.convolution_block import ChannelMixer, ConvolutionBlock, Gate, TokenMixer, fan_in_uniform
+from plot2api_jax.models.tuning.convolution_block import (
+    ChannelMixer,
+    ConvolutionBlock,
+    Gate,
+    TokenMixer,
+    fan_in_uniform,
+)
 from plot2api_jax.models.vit import Tokens, Tuning
 
 Start = Literal["uniform", "zeros"]

@@ -7,7 +7,7 @@ import jax.numpy as jnp
 from einops import repeat
 from jaxtyping import Array, Float
 
-from plot2api_jax.models.convolution_block import fan_in_uniform
+from plot2api_jax.models.tuning.convolution_block import fan_in_uniform
 from plot2api_jax.models.vit import Tokens, Tuning
 
 

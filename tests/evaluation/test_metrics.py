@@ -7,8 +7,9 @@ from sklearn.metrics import average_precision_score
 from plot2api_jax.adapters.files import load_adapter
 from plot2api_jax.catalogue import load_catalogue
 from plot2api_jax.errors import ConfigError
-from plot2api_jax.training.evaluation import evaluate, table
-from plot2api_jax.training.metrics import Scored, average_precision, summarise
+from plot2api_jax.evaluation.metrics import Scored, average_precision, summarise
+from plot2api_jax.evaluation.scoring import evaluate, table
+from plot2api_jax.models.outputs import IS_PLOT, column_names
 
 
 def scored_of(logits, truth):
@@ -83,3 +84,19 @@ def test_a_first_answer_fits_if_it_is_the_equivalent_of_a_label(tiny_adapter):
     logits = np.eye(adapter.outputs)[[adapter.labels.index(label) for label in ("scatter", "hist", "pie", "pie")]]
     result = evaluate(adapter, logits, [["point"], ["histogram", "line"], ["line"], []], labels_in="r")
     assert (result["fitting_images"], result["fitting_top1"]) == (3, pytest.approx(200 / 3))
+
+
+def test_exact_is_the_share_of_pictures_whose_recommended_set_is_their_labels(tiny_adapter):
+    adapter = load_adapter(tiny_adapter)
+    cases = [  # what scores high, and the labels
+        (["bar", "plot", IS_PLOT], ["plot", "bar"]),
+        (["bar"], []),  # turned away, rightly
+        (["bar", "plot", IS_PLOT], ["bar"]),
+        (["bar", IS_PLOT], ["bar", "never seen"]),
+        (["bar"], ["bar"]),
+    ]
+    columns = column_names(adapter.labels, adapter.detects_plots)
+    logits, truths = np.array([np.where(np.isin(columns, high), 9.0, -9) for high, _ in cases]), [c[1] for c in cases]
+    result = evaluate(adapter, logits, truths)
+    assert result["exact"] == pytest.approx(40) and "exact 40.0" in table(result)
+    assert "exact" not in evaluate(adapter, logits, truths, labels_in="r")

@@ -6,7 +6,7 @@ import numpy as np
 from einops import rearrange
 from jaxtyping import Float
 
-from plot2api_jax.models.convnets.layers import ConvNet
+from plot2api_jax.models.backbones.convnets.layers import ConvNet
 from plot2api_jax.models.depthwise import Grid
 
 # Channels, and the places of the stage's convolutions in PyTorch's list of layers.

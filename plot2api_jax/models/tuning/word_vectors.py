@@ -8,7 +8,7 @@ import numpy as np
 from jaxtyping import Float
 
 from plot2api_jax.errors import ConfigError, MissingProgramError
-from plot2api_jax.models.layouts import Arrays
+from plot2api_jax.models.backbones.layouts import Arrays
 from plot2api_jax.models.pretrained import open_safetensors
 
 EMBEDDING = ("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
