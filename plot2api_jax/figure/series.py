@@ -102,7 +102,8 @@ class Table(Part):
     """Columns of one length; an empty one is unused, and None is a gap. `Mark` lists those that each mark reads.
 
     Places run along x and values along y, or the other way round in a series that is `lying`. A place is a word on a
-    category axis, an ISO date on a date axis, and degrees on a numbered polar one. Low and high are ends, not distances.
+    category axis, an ISO date on a date axis, and degrees on a numbered polar one. Low and high are ends, not
+    distances.
     """
 
     place: list[Number] | list[str] = []

@@ -33,6 +33,10 @@ class Names:
         self._reserved = _RESERVED | set(taken)
         self._given: set[str] = set()
 
+    def allows(self, text: str) -> bool:
+        """Whether `text` makes a name."""
+        return identifier(text) not in {"", *self._reserved}
+
     def new(self, *wishes: str) -> str:
         """The first of `wishes` (any text) that makes a free name; or else the first usable one, numbered."""
         usable = [name for name in map(identifier, wishes) if name and name not in self._reserved] or ["values"]

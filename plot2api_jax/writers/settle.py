@@ -3,12 +3,13 @@
 In a settled figure:
 
 - every series has rows (but for a map), long read curves are thinned, and text has no control characters;
-- an axis with words on it is a date axis, whose places are full ISO dates, or a category axis that lists every word once.
-  A repeated name gets trailing spaces. Numbers there are indices, and stay numbers only if some fall between categories;
+- an axis with words on it is a date axis, whose places are full ISO dates, or a category axis that lists every word
+  once. A repeated name gets trailing spaces. Indices there stay numbers only if some fall between the categories;
 - limits differ and suit their scale, a category axis's run left to right or top to bottom, and a log axis has
   something positive to show;
 - `y2` exists if a series uses it, and only upright series of a cartesian panel do. `percent` implies `stacked`;
-- a pie's places are words, and boxes and violins have places.
+- a pie's places are words, and boxes and violins have places;
+- axes are shared only if they agree, and a series has a `source` only if the figure has a `data_file`.
 """
 
 import re
@@ -45,6 +46,10 @@ def settled(figure: Figure) -> Figure:
             low, high = sorted(panel.colour_bar.limits)
             panel.colour_bar.limits = (low, high) if low < high else None
         thin(panel)
+        for series in panel.series:
+            series.source = series.source if figure.data_file else None
+    figure.share_x = figure.share_x and _can_share(figure, "x")
+    figure.share_y = figure.share_y and _can_share(figure, "y")
     return figure
 
 
@@ -57,6 +62,13 @@ def distinct(words: Iterable[str]) -> list[str]:
             spaces[word] += 1
         found[word + " " * spaces[word]] = None
     return list(found)
+
+
+def _can_share(figure: Figure, letter: str) -> bool:
+    axes = [getattr(panel, letter) for panel in figure.panels]
+    flat = all(p.projection == "cartesian" and all(s.mark != "pie" for s in p.series) for p in figure.panels)
+    alike = len({(axis.scale, *axis.categories) for axis in axes}) == 1
+    return flat and alike and len({axis.limits for axis in axes} - {None}) <= 1
 
 
 def _plain(value: Any) -> Any:
@@ -73,10 +85,14 @@ def _settle_series(panel: Panel) -> None:
         panel.projection = "3d"
     if panel.projection != "cartesian":
         panel.y2 = None
+    if panel.projection == "polar" and panel.x.scale in ("date", "log"):
+        panel.x.scale = "linear"
     for series in panel.series:
         data = series.data
         series.stacked = (series.stacked or series.percent) and series.mark in STACKABLE and not data.base
         series.percent = series.percent and series.stacked
+        if panel.projection != "3d" and series.mark not in ("heatmap", "contour"):
+            data.row = []
         series.lying = series.lying and panel.projection == "cartesian"
         series.second_axis = series.second_axis and panel.projection == "cartesian" and not series.lying
         if series.second_axis and not panel.y2:
@@ -100,7 +116,7 @@ def _settle_places(axis: Axis, columns: list[Column]) -> None:
         dates = all(moment(word) for column in worded for word in _get(column))
         if worded and dates and all(_DAYS[0] < day < _DAYS[1] for column in numbered for day in _get(column)):
             for column in columns:
-                _set(column, [iso(day) for day in positions(_get(column), axis)])
+                _set(column, [iso(day) for day in positions(_get(column), axis)], same=column in worded)
             axis.categories = []
             return
         axis.scale = "linear"
@@ -111,7 +127,9 @@ def _settle_places(axis: Axis, columns: list[Column]) -> None:
         axis.scale, axis.limits = "category", None
     listed = distinct(axis.categories)
     for column in worded:
-        _set(column, _distinct_places(column, axis.categories, listed))
+        places = _distinct_places(column, axis.categories, listed)
+        if places != _get(column):
+            _set(column, places)
     axis.categories = list(dict.fromkeys([*listed, *(word for column in worded for word in _get(column))]))
     axis.ticks, axis.tick_format = [], None
     for column in numbered:
@@ -169,5 +187,8 @@ def _get(column: Column) -> list:
     return getattr(column[0].data, column[1])
 
 
-def _set(column: Column, places: list) -> None:
-    setattr(column[0].data, column[1], places)
+def _set(column: Column, places: list, *, same: bool = False) -> None:
+    series, name = column
+    if series.source and not same:
+        series.source.columns.pop(name, None)  # the file has the places as they were
+    setattr(series.data, name, places)
