@@ -22,7 +22,7 @@ class Model(NamedTuple):
 
     function: Callable[[Any, Any], Sequence[Any]]
     weights: Any
-    example: Any  # an array or a `jax.ShapeDtypeStruct`
+    example: Any  # an array or a `jax.ShapeDtypeStruct`, whose sizes may be symbolic
     samples: np.ndarray | None = None  # typical inputs, with which large layers become 8-bit
 
 
@@ -46,13 +46,13 @@ def main() -> None:
     with answer, contextlib.suppress(KeyboardInterrupt):  # the parent hears Ctrl+C too
         try:
             build, folder = pickle.load(sys.stdin.buffer)
-            _write(build(), folder)
+            write(build(), folder)
             pickle.dump(None, answer)
         except (Plot2ApiError, OSError) as error:
             pickle.dump(error, answer)
 
 
-def _write(model: Model, folder: Path) -> None:
+def write(model: Model, folder: Path) -> None:
     from plot2api_jax.runtime.onnx.pipeline import converted
     from plot2api_jax.runtime.onnx.serialize import serialize
 

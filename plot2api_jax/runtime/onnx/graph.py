@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-# A size is an int or, where it depends on the batch, one of JAX's symbolic sizes.
+# A size is an int or, where it depends on the input's, one of JAX's symbolic sizes.
 Shape = tuple[Any, ...]
 
 _FOLDED: dict[str, Callable[..., Any]] = {

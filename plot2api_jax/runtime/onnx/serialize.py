@@ -8,7 +8,8 @@ from onnx import helper, numpy_helper
 
 from plot2api_jax import __version__
 from plot2api_jax.errors import ConfigError
-from plot2api_jax.runtime.onnx.graph import Node, is_fixed, ordered
+from plot2api_jax.runtime.onnx.graph import Node, is_fixed, ordered, rewritten
+from plot2api_jax.runtime.onnx.sizes import with_sizes
 from plot2api_jax.runtime.sessions import INPUT
 
 # The first opset with Gelu, and the file version that goes with it.
@@ -16,7 +17,9 @@ OPSET, IR_VERSION = 20, 9
 
 
 def serialize(outputs: dict[str, Node], metadata: dict[str, str] | None = None) -> bytes:
-    nodes = ordered(list(outputs.values()))
+    source = next(node for node in ordered(list(outputs.values())) if node.kind == "Input")
+    sized = rewritten(list(outputs.values()), lambda node: with_sizes(node, source))
+    outputs, nodes = dict(zip(outputs, sized, strict=True)), ordered(sized)
     if sum(node.value.nbytes for node in nodes if node.is_constant) > onnx.checker.MAXIMUM_PROTOBUF:
         raise ConfigError("this model's weights are over the 2 GB that one ONNX file holds")
     names = {node: INPUT if node.kind == "Input" else f"{node.kind}_{index}" for index, node in enumerate(nodes)}

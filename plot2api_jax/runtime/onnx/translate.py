@@ -25,6 +25,7 @@ from plot2api_jax.runtime.onnx.graph import (
     reshape,
     transpose,
 )
+from plot2api_jax.runtime.onnx.sizes import shape_node
 
 _SAME = {
     **{name.lower(): name for name in ("Abs", "Add", "Div", "Erf", "Exp", "Log", "Max", "Min", "Mul", "Neg", "Pow")},
@@ -39,7 +40,7 @@ _END = np.iinfo(np.int64).max
 
 
 def translate(function: Callable[..., Sequence[jax.Array]], weights: Any, batch: jax.ShapeDtypeStruct) -> list[Node]:
-    """The outputs of `function(weights, batch)`. The batch's first size may be symbolic."""
+    """The outputs of `function(weights, batch)`. Any of the batch's sizes may be symbolic."""
     source = Node("Input", batch.shape, batch.dtype)
     traced = jax.make_jaxpr(function)(weights, batch)
     outputs = _run(traced, [*map(constant, jax.tree.leaves(weights)), source], source)
@@ -92,10 +93,7 @@ def _whole(x: Node, shape: Shape, source: Node) -> Node:
         return x
     if x.is_constant and all(map(is_fixed, shape)):
         return constant(np.broadcast_to(x.value, shape))
-    batch = operation("Shape", source, shape=(1,), dtype=np.int64, end=1)
-    factors = [integers([int(size if is_fixed(size) else size // source.shape[0])]) for size in shape]
-    sizes = [n if is_fixed(size) else operation("Mul", n, batch) for n, size in zip(factors, shape, strict=True)]
-    return operation("Expand", x, operation("Concat", *sizes, shape=(len(shape),), axis=0), shape=shape)
+    return operation("Expand", x, shape_node(shape, source), shape=shape)
 
 
 def _broadcast(result: Any, x: Node, *, broadcast_dimensions: Sequence[int], **_: Any) -> Node:
