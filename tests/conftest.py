@@ -104,7 +104,7 @@ def tiny_adapter(tiny_backbone, tmp_path_factory):
         | {"options": {}, "head": "attention", "head_size": 16, "head_dropout": 0.0}
     )
     catalogue = load_catalogue("matplotlib")
-    labels = tuple(sorted(catalogue.entries))
+    labels = tuple(sorted(catalogue.described))
     model, rng = Classifier(spec, len(labels) + 1), np.random.default_rng(1)
     weights = {
         path: rng.normal(path.endswith("deviation"), 0.2, array.shape).astype(np.float32)

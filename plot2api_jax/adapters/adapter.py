@@ -16,6 +16,7 @@ class Calibration:
     scale: float
     biases: tuple[float, ...]
     thresholds: tuple[float, ...]
+    floor: float | None = None  # if even the best label scores less, nothing is recommended
 
     @classmethod
     def identity(cls, outputs: int) -> "Calibration":

@@ -90,6 +90,9 @@ def _from_config(config: dict[str, Any], folder: Path, backbone: str | None) -> 
     biases, thresholds = (tuple(float(output[key]) for output in outputs) for key in ("bias", "threshold"))
     catalogue = config["catalogue"]
     scale = float(config["logit_scale"])
+    floor = None if config.get("floor") is None else float(config["floor"])
+    if not 0 <= (floor or 0) <= 1:
+        raise ValueError("floor must be from 0 to 1")
     if not labels or len(set(labels)) < len(labels):
         raise ValueError("its labels are missing or repeated")
     if not (0 < scale < math.inf and all(map(math.isfinite, biases)) and all(0 <= t <= 1 for t in thresholds)):
@@ -102,7 +105,7 @@ def _from_config(config: dict[str, Any], folder: Path, backbone: str | None) -> 
         labels=labels,
         detects_plots=bool(gate),
         catalogue=catalogue and load_catalogue(folder / CATALOGUE if catalogue == f"./{CATALOGUE}" else catalogue),
-        calibration=Calibration(scale, biases, thresholds),
+        calibration=Calibration(scale, biases, thresholds, floor),
         weights=_read_weights(folder / WEIGHTS),
         shipped=shipped,
     )
@@ -145,7 +148,7 @@ def adapter_config(adapter: Adapter) -> dict[str, Any]:
         "logit_scale": calibration.scale,
         "scores": dict(zip(adapter.labels, outputs, strict=False)),
         "plot_detector": outputs[-1] if adapter.detects_plots else None,
-    }
+    } | ({} if calibration.floor is None else {"floor": calibration.floor})
 
 
 def _is_built_in(catalogue: Catalogue) -> bool:

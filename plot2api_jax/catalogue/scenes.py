@@ -37,7 +37,9 @@ class Scene:
 
 
 @dataclass(frozen=True)
-class Panel:
+class Casting:
+    """The labels that one panel draws, and their scene."""
+
     scene: Scene
     labels: tuple[str, ...]
 
@@ -51,7 +53,7 @@ class Arranger:
     clashes: frozenset[frozenset[str]]
     modifiers: frozenset[str]
 
-    def arrange(self, labels: Sequence[str]) -> list[Panel]:
+    def arrange(self, labels: Sequence[str]) -> list[Casting]:
         # A modifier follows the marks that it modifies, however well it scored.
         waiting = sorted(labels, key=self.modifiers.__contains__)
         panels = []
@@ -60,20 +62,20 @@ class Arranger:
             waiting = [label for label in waiting if label not in panels[-1].labels]
         return panels
 
-    def _best_panel(self, waiting: Sequence[str]) -> Panel:
+    def _best_panel(self, waiting: Sequence[str]) -> Casting:
         candidates = [self._fill(scene, waiting) for scene in self.scenes if scene.offers(waiting[0])]
         possible = [panel for panel in candidates if set(panel.scene.needs) <= set(panel.labels)]
 
-        def merit(panel: Panel) -> tuple[int, int, int, list[bool]]:
+        def merit(panel: Casting) -> tuple[int, int, int, list[bool]]:
             scene = panel.scene
             marks = sum(label in scene.layers for label in panel.labels)
             return len(panel.labels), marks, len(scene.needs), [self.homes[label] is scene for label in waiting]
 
         return max(possible, key=merit)
 
-    def _fill(self, scene: Scene, waiting: Sequence[str]) -> Panel:
+    def _fill(self, scene: Scene, waiting: Sequence[str]) -> Casting:
         taken: list[str] = []
         for label in filter(scene.offers, waiting):
             if not any(frozenset((label, other)) in self.clashes for other in taken):
                 taken.append(label)
-        return Panel(scene, tuple(taken))
+        return Casting(scene, tuple(taken))

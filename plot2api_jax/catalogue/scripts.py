@@ -3,9 +3,10 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from plot2api_jax.catalogue.scenes import Arranger, Panel
+from plot2api_jax.catalogue.document import LayoutSection
+from plot2api_jax.catalogue.scenes import Arranger, Casting
 
 PLACEHOLDER = re.compile(r"<(\w+)>")
 _STRING = re.compile(r""""[^"\n]*"|'[^'\n]*'""")
@@ -15,22 +16,11 @@ _PANEL_INCHES = (5, 4)
 
 
 @dataclass(frozen=True)
-class Layout:
-    """A library's way to make a figure. Without `grid`, a script draws its first panel alone."""
-
-    single: str = "<code>"
-    grid: str = ""
-    panel: str = "<code>"
-    join: str = "\n"
-    values: Mapping[str, str] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
 class ScriptWriter:
     """`imports` and `data` map the names that a statement defines, separated by commas, to that statement."""
 
     arranger: Arranger
-    layout: Layout
+    layout: LayoutSection
     imports: Mapping[str, str]
     data: Mapping[str, str]
 
@@ -46,7 +36,7 @@ class ScriptWriter:
         imports = _definitions(self.imports, f"{data}\n{figure}")
         return "\n\n".join(part for part in (imports, data, figure) if part) + "\n"
 
-    def _grid(self, panels: Sequence[Panel]) -> str:
+    def _grid(self, panels: Sequence[Casting]) -> str:
         rows = math.ceil(len(panels) / _PANELS_IN_A_ROW)
         columns = math.ceil(len(panels) / rows)
         shape = {"rows": rows, "columns": columns}
@@ -57,7 +47,7 @@ class ScriptWriter:
         size = {"width": _PANEL_INCHES[0] * columns, "height": _PANEL_INCHES[1] * rows}
         return _substitute(self.layout.grid, {**shape, **size, "panels": "\n\n".join(blocks)})
 
-    def _panel(self, template: str, panel: Panel, place: Mapping[str, int]) -> str:
+    def _panel(self, template: str, panel: Casting, place: Mapping[str, int]) -> str:
         values = {**self.layout.values, **panel.scene.values, **place}
         code = self.layout.join.join(step.strip() for step in panel.scene.steps(panel.labels))
         return _substitute(template, {**values, "code": _substitute(code, values)})

@@ -14,7 +14,20 @@ from typing import NoReturn
 from plot2api_jax import __version__
 from plot2api_jax.errors import Plot2ApiError
 
-COMMANDS = ("recommend", "serve", "train", "sweep", "evaluate", "export", "describe", "prepare", "generate", "harvest")
+COMMANDS = (
+    "recommend",
+    "apis",
+    "serve",
+    "train",
+    "sweep",
+    "evaluate",
+    "export",
+    "describe",
+    "prepare",
+    "generate",
+    "harvest",
+    "cache",
+)
 
 
 class Parser(argparse.ArgumentParser):

@@ -5,7 +5,9 @@ import argparse
 
 def add_adapter_options(parser: argparse.ArgumentParser) -> argparse._MutuallyExclusiveGroup:
     choice = parser.add_mutually_exclusive_group()
-    choice.add_argument("--language", choices=("python", "r"), help="use the adapter that ships (default: python)")
+    choice.add_argument(
+        "--language", type=str.lower, choices=("python", "r"), help="use the adapter that ships (default: python)"
+    )
     choice.add_argument("--adapter", metavar="DIR", help="use this adapter folder, or hf://owner/name")
     parser.add_argument("--backbone", metavar="DIR", help="a local copy of the adapter's backbone")
     return choice

@@ -39,5 +39,6 @@ class ExportedModel:
             "calls": [entries[label].call if label in entries else None for label in adapter.labels],
             "thresholds": list(adapter.calibration.thresholds[:count]),
             "plot_threshold": adapter.calibration.thresholds[count] if adapter.detects_plots else None,
+            "floor": adapter.calibration.floor,
             "backbone": adapter.spec.backbone if adapter.spec.source.revision else None,
         }

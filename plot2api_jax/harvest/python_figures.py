@@ -9,7 +9,7 @@ from plot2api_jax.harvest.python_values import Axes, Constant, Figure, Imported,
 
 PHOTOGRAPH = "imshow of a photograph"
 _CLEARED = "its figure was cleared or closed on the way"
-LABELS = {label: label for label in load_catalogue("matplotlib").entries} | {
+LABELS = {label: label for label in load_catalogue("matplotlib").described} | {
     **dict.fromkeys(("semilogx", "semilogy", "loglog", "plot_date", "plot3D", "polar"), "plot"),
     **{"matshow": "imshow", "pcolor": "pcolormesh", "fill_betweenx": "fill_between", "bxp": "boxplot"},
     **{"scatter3D": "scatter", "contour3D": "contour"},

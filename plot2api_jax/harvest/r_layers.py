@@ -9,7 +9,7 @@ from plot2api_jax.harvest.chunks import UNKNOWN_CODE
 from plot2api_jax.harvest.r_syntax import Call, Literal, Name, Node
 
 _NOT_GEOMS = {"coord_flip", "coord_polar", "facet"}
-_GEOMS = {label: label for label in load_catalogue("ggplot2").entries.keys() - _NOT_GEOMS} | {
+_GEOMS = {label: label for label in set(load_catalogue("ggplot2").described) - _NOT_GEOMS} | {
     "col": "bar",
     "bin_2d": "bin2d",
     "density2d": "density_2d",

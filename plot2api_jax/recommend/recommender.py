@@ -1,6 +1,7 @@
 """The Python interface."""
 
 import collections
+import dataclasses
 import numbers
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,28 +12,45 @@ from typing import Any, TypeVar
 import numpy as np
 from PIL import Image
 
-from plot2api_jax.adapters.adapter import sigmoid
 from plot2api_jax.adapters.files import find_adapter, load_adapter, shipped_adapter
-from plot2api_jax.errors import ConfigError, ImageError
+from plot2api_jax.catalogue import Catalogue, find_label
+from plot2api_jax.errors import ConfigError, DataError, ImageError
+from plot2api_jax.figure import Figure
+from plot2api_jax.figure.table import Sheet, TableSource, read_sheet
 from plot2api_jax.images import Box, ImageSource, read_image
 from plot2api_jax.images.preprocess import content_box
-from plot2api_jax.recommend.decision import recommended
+from plot2api_jax.recommend import naming
 from plot2api_jax.recommend.explanation import draw_explanation
-from plot2api_jax.recommend.heat import Evidence, heat, occlusion
-from plot2api_jax.recommend.panels import PixelBox, find_panels
-from plot2api_jax.recommend.result import BLANK, Answer, Api, Panel, Recommendation
+from plot2api_jax.recommend.heat import occlusion
+from plot2api_jax.recommend.redrawing import Redrawing
+from plot2api_jax.recommend.result import Answer, PanelAnswer, Recommendation
+from plot2api_jax.recommend.sample_figure import sample_figure
 from plot2api_jax.recommend.scorer import Scorer
+from plot2api_jax.recommend.scripts import is_described, language_for, library_for, sample_script
 
 # While one thread waits for the model, the others decode.
 _THREADS = 3
 _FILES = (str, bytes, os.PathLike)
 Result = TypeVar("Result")
+Names = str | Iterable[str]
+
+
+@dataclasses.dataclass(frozen=True)
+class _Wishes:
+    """What the user asked of the script, checked before any picture is read."""
+
+    code: bool
+    library: str
+    sheet: Sheet | None
+    added: list[str]
+    removed: list[str]
 
 
 class Recommender:
-    """Names the APIs that draw a picture. One instance may be shared between threads.
+    """Names the APIs that draw a picture, and writes a script that draws it. Threads may share an instance.
 
-    Give a `language` ("python", the default, or "r") for an adapter that ships, or an `adapter` folder or hub id.
+    Give a `language` ("python" or "r") for an adapter that ships, or an `adapter` folder or hf://owner/name.
+    `library` is that of the scripts: matplotlib, seaborn, plotly or ggplot2. Alone, it implies its language.
     `backbone` is a local copy of the adapter's backbone, for machines with no network.
     `dtype`, "float32" or "bfloat16", runs the model in JAX; without it a shipped adapter runs on a CPU in 8 bits.
     """
@@ -41,14 +59,17 @@ class Recommender:
         self,
         language: str | None = None,
         *,
+        library: str | None = None,
         adapter: str | Path | None = None,
         backbone: str | Path | None = None,
         dtype: str | None = None,
     ) -> None:
         if language is not None and adapter is not None:
             raise ConfigError("give a language or an adapter, not both")
-        folder = shipped_adapter(language or "python") if adapter is None else find_adapter(adapter)
+        folder = shipped_adapter(language_for(language, library)) if adapter is None else find_adapter(adapter)
         self.adapter = load_adapter(folder, None if backbone is None else str(backbone))
+        self.library = library
+        self._wishes(code=True)
         self.scorer = Scorer(self.adapter, dtype)
 
     def recommend(
@@ -60,13 +81,38 @@ class Recommender:
         crop: Box | None = None,
         panels: bool = True,
         occlude: bool = False,
+        code: bool = True,
+        library: str | None = None,
+        data: TableSource | None = None,
+        with_: Names = (),
+        without: Names = (),
     ) -> Recommendation:
         """Takes a path, bytes, a PIL image, an array or a matplotlib figure. `top=None` lists every API.
 
+        `code=False` gives the names and panels alone, sooner. `with_` and `without` correct the names.
+        `data` is a table to draw in the picture's style: a path, CSV text or a data frame.
         With `occlude`, a model whose head gives no `heat` gets it by covering one part of the picture after another.
         """
         _check_top(top)
-        return self._recommend(read_image(image, page=page, crop=crop), top, panels, occlude)
+        wishes = self._wishes(code, library, data, with_, without)
+        picture = read_image(image, page=page, crop=crop)
+        return self._finish(picture, self._name(picture, top, panels, occlude), wishes)
+
+    def redraw(
+        self,
+        image: ImageSource,
+        answer: Recommendation,
+        *,
+        page: int = 1,
+        crop: Box | None = None,
+        library: str | None = None,
+        data: TableSource | None = None,
+        with_: Names = (),
+        without: Names = (),
+    ) -> Recommendation:
+        """Adds the figure and script to an earlier `answer` for the same picture, which is not scored again."""
+        wishes = self._wishes(True, library, data, with_, without)
+        return self._finish(read_image(image, page=page, crop=crop), answer, wishes)
 
     def recommend_many(
         self,
@@ -76,11 +122,20 @@ class Recommender:
         page: int = 1,
         crop: Box | None = None,
         panels: bool = True,
-    ) -> Iterator[Recommendation | ImageError]:
-        """`recommend` for each picture, in order, reading only a few ahead. A bad picture yields its error."""
+        code: bool = True,
+        library: str | None = None,
+        data: TableSource | None = None,
+        with_: Names = (),
+        without: Names = (),
+    ) -> Iterator[Recommendation | ImageError | DataError]:
+        """`recommend` for each picture, in order, reading only a few ahead.
+
+        A bad picture, or one that `data` does not fit, yields its error.
+        """
         _check_top(top)
         if isinstance(images, _FILES):
             raise ConfigError("recommend_many takes a list or an iterator of pictures; for one, use recommend")
+        wishes = self._wishes(code, library, data, with_, without)
 
         def read(image: ImageSource) -> Image.Image | ImageError:
             try:
@@ -88,9 +143,14 @@ class Recommender:
             except ImageError as error:
                 return error
 
-        def answer(item: ImageSource) -> Recommendation | ImageError:
+        def answer(item: ImageSource) -> Recommendation | ImageError | DataError:
             picture = read(item) if isinstance(item, _FILES) else item
-            return picture if isinstance(picture, ImageError) else self._recommend(picture, top, panels, occlude=False)
+            if isinstance(picture, ImageError):
+                return picture
+            try:
+                return self._finish(picture, self._name(picture, top, panels, occlude=False), wishes)
+            except DataError as error:
+                return error
 
         # The caller may draw on a figure or an array again as soon as it is asked for the next, so those are read here.
         return _in_threads(answer, (image if isinstance(image, _FILES) else read(image) for image in images))
@@ -98,49 +158,84 @@ class Recommender:
     def explain(self, image: ImageSource, *, page: int = 1, crop: Box | None = None) -> Image.Image:
         """A picture that shows where each recommended API was seen."""
         picture = read_image(image, page=page, crop=crop)
-        return draw_explanation(picture, self._recommend(picture, top=None, panels=False, occlude=True))
+        return draw_explanation(picture, self._name(picture, top=None, panels=False, occlude=True))
 
-    def _recommend(self, picture: Image.Image, top: int | None, panels: bool, occlude: bool) -> Recommendation:
-        whole = self._answer(picture, (0, 0, *picture.size), top, occlude)
-        parts = tuple(
-            Panel(**vars(self._answer(picture, box, top, occlude=False)), box=_fractions(box, picture))
-            for box in (find_panels(picture) if panels else [])
+    def _wishes(
+        self,
+        code: bool,
+        library: str | None = None,
+        data: TableSource | None = None,
+        with_: Names = (),
+        without: Names = (),
+    ) -> _Wishes:
+        catalogue, library = self.adapter.catalogue, library or self.library
+        added, removed = (
+            [
+                find_label(name, self.adapter.labels, catalogue)
+                for name in ([names] if isinstance(names, str) else names)
+            ]
+            for names in (with_, without)
         )
-        # A plot beside a table or a photograph is still one plot.
-        several = sum(bool(part.recommended) for part in parts) > 1
-        return Recommendation(**vars(whole), panels=parts if several else ())
+        if both := [name for name in added if name in removed]:
+            raise ConfigError(f"{both[0]} cannot be both added and left out")
+        if library and catalogue is None:
+            raise ConfigError(f"this adapter has no catalogue, so it gives no script for {library}")
+        if data is not None and not (code and catalogue and catalogue.described):
+            raise ConfigError(
+                "a table needs a script to go into" if not code else "this adapter's scripts take no table"
+            )
+        sheet = None if data is None else read_sheet(data)
+        return _Wishes(code, library_for(catalogue, library), sheet, added, removed)
 
-    def _answer(self, picture: Image.Image, box: PixelBox, top: int | None, occlude: bool) -> Answer:
-        adapter, catalogue, part = self.adapter, self.adapter.catalogue, picture.crop(box)
-        pixels, seen = adapter.spec.preprocessing(part), adapter.spec.preprocessing.box(part)
+    def _name(self, picture: Image.Image, top: int | None, panels: bool, occlude: bool) -> Recommendation:
+        whole, boxes = self._answer(picture, (0, 0, *picture.size), occlude), []
+        if panels:
+            from plot2api_jax.recommend.panels import find_panels  # imports SciPy
+
+            boxes = find_panels(picture)
+        parts = [PanelAnswer(**vars(self._answer(picture, box, False)), box=_fractions(box, picture)) for box in boxes]
+        return naming.shortened(naming.combined(whole, parts, self.adapter.catalogue), top)
+
+    def _answer(self, picture: Image.Image, box: tuple[int, int, int, int], occlude: bool) -> Answer:
+        preprocessing, part = self.adapter.spec.preprocessing, picture.crop(box)
+        pixels, seen = preprocessing(part), preprocessing.box(part)
         scores = self.scorer(pixels[None])
-        logits = scores.logits[0]
         evidence = None if scores.evidence is None else scores.evidence[0]
         if evidence is None and occlude:
             evidence = occlusion(self.scorer, pixels)
         blank = seen == (0, 0, *part.size) and content_box(part) is None
-        chosen = recommended(adapter, scores.logits)[0] & (not blank)
-        order = np.argsort(-logits[: len(adapter.labels)], kind="stable").tolist()
-        names = tuple(adapter.labels[i] for i in order if chosen[i])
-        reason = "this does not look like a plot" if adapter.detects_plots else "no API is likely enough"
-        return Answer(
-            language=catalogue.language if catalogue else None,
-            apis=tuple(self._api(i, float(sigmoid(logits[i])), bool(chosen[i]), evidence) for i in order[:top]),
-            recommended=names,
-            code=(catalogue.script(names) or None) if catalogue else None,
-            message=None if names else BLANK if blank else reason,
-            region=_fractions(np.add(seen, box[:2] * 2).tolist(), picture),
-        )
+        region = _fractions(np.add(seen, box[:2] * 2).tolist(), picture)
+        return naming.answer_from(self.adapter, scores.logits[0], evidence, region, blank)
 
-    def _api(self, index: int, score: float, chosen: bool, evidence: Evidence | None) -> Api:
-        where = None if evidence is None else heat(evidence[..., index])
-        label, catalogue = self.adapter.labels[index], self.adapter.catalogue
-        entry = catalogue.entries.get(label) if catalogue else None
-        if entry is None:
-            return Api(label, score, chosen, heat=where)
-        texts = (entry.call, entry.docs, entry.use, entry.equivalent)
-        call, docs, use, equivalent = (text or None for text in texts)
-        return Api(label, score, chosen, call, docs, use, equivalent, where)
+    def _finish(self, picture: Image.Image, named: Recommendation, wishes: _Wishes) -> Recommendation:
+        """Corrects the names, and writes the scripts for them."""
+        result, catalogue = naming.corrected(named, wishes.added, wishes.removed), self.adapter.catalogue
+        if not wishes.code or catalogue is None:
+            return result
+        figure = None
+        if any(is_described(catalogue, answer.recommended) for answer in result.panels or [result]):
+            figure = Redrawing(**dict(_describe(picture, result, catalogue)))
+            figure = figure.with_data(wishes.sheet) if wishes.sheet else figure
+        elif wishes.sheet and result.recommended:
+            raise DataError(f"a {result.recommended[0]} chart is not redrawn, so it takes no table")
+
+        def script(answer: Answer, number: int | None = None) -> str | None:
+            if figure and number is None:
+                return figure.script(wishes.library)
+            if figure and number is not None and is_described(catalogue, answer.recommended):
+                return figure.alone(number).script(wishes.library)
+            return sample_script(catalogue, answer.recommended, wishes.library) or None
+
+        panels = tuple(dataclasses.replace(panel, code=script(panel, n)) for n, panel in enumerate(result.panels))
+        code = script(result)
+        # An unusual kind's example is in a library of its own.
+        library = wishes.library if figure or (code and not catalogue.described) else None
+        return dataclasses.replace(result, code=code, panels=panels, figure=figure, library=library)
+
+
+def _describe(picture: Image.Image, names: Recommendation, catalogue: Catalogue) -> Figure:
+    """The figure that a picture shows. Its first panels are those of `names.panels`, in their order."""
+    return sample_figure(catalogue, names.recommended, [(panel.box, panel.recommended) for panel in names.panels])
 
 
 def _check_top(top: int | None) -> None:

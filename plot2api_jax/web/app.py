@@ -20,6 +20,7 @@ from plot2api_jax.catalogue import Catalogue
 from plot2api_jax.errors import ConfigError, Plot2ApiError
 from plot2api_jax.images import MAX_BYTES, Box
 from plot2api_jax.recommend.recommender import Recommender
+from plot2api_jax.recommend.scripts import sample_script
 from plot2api_jax.web import schema
 from plot2api_jax.web.guard import Guard
 from plot2api_jax.web.lanes import Lanes
@@ -106,12 +107,7 @@ def create_app(recommenders: Mapping[str, Recommender], hosts: Collection[str] |
 
 def _recommend(recommender: Recommender, options: schema.Options, picture: Image.Image) -> dict[str, Any]:
     result = recommender.recommend(picture, **options.model_dump(include={"top", "panels", "occlude"}))
-    body = result.to_dict()
-    if options.heat or options.occlude:
-        for answer, plain in zip((result, *result.panels), (body, *body["panels"]), strict=True):
-            for api, fields in zip(answer.apis, plain["apis"], strict=True):
-                fields["heat"] = None if api.heat is None else api.heat.astype(float).round(2).tolist()
-    return body
+    return result.to_dict(heat=options.heat or options.occlude)
 
 
 def _box(text: str) -> Box:
@@ -132,9 +128,10 @@ def _language(language: str, catalogue: Catalogue | None) -> schema.Language:
     entries = {
         label: schema.Entry(
             preview=f"api/preview?language={quote(language)}&label={quote(label)}" if entry.preview else None,
-            example=entry.example,
+            example=sample_script(catalogue, [label]),
         )
         for label, entry in (catalogue.entries if catalogue else {}).items()
+        if catalogue
     }
     return schema.Language(id=language, library=catalogue.name if catalogue else None, entries=entries)
 

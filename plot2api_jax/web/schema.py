@@ -4,7 +4,9 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-Box = tuple[float, float, float, float]
+from plot2api_jax.recommend.result import Recommendation
+
+__all__ = ["Entry", "Error", "Language", "Options", "PictureOptions", "Recommendation", "Settings"]
 
 
 class Model(BaseModel):
@@ -29,50 +31,6 @@ class Options(PictureOptions):
     """Whether to say where each API was seen."""
     occlude: bool = False
     """As heat, but a model that cannot say has one part after another covered, which takes seconds."""
-
-
-class Api(Model):
-    name: str
-    """The adapter's label."""
-    score: float
-    """Confidence, from 0 to 1."""
-    recommended: bool
-    """Whether the script draws it."""
-    call: str | None
-    """The function's name in its library."""
-    docs: str | None
-    """The address of its documentation."""
-    use: str | None
-    """What it is for."""
-    equivalent: str | None
-    """The same in the other language."""
-    heat: list[list[float]] | None = None
-    """With heat=true: a grid over the region, top row first, from 0 to 1."""
-
-
-class Answer(Model):
-    language: str | None
-    """Null for an adapter with no catalogue."""
-    apis: list[Api]
-    """By falling score."""
-    recommended: list[str]
-    """The labels that the script draws."""
-    code: str | None
-    """A script that runs as it is."""
-    message: str | None
-    """Why nothing is recommended."""
-    region: Box
-    """What the model saw: left, top, right and bottom, as fractions of the picture after any crop."""
-
-
-class Panel(Answer):
-    box: Box
-    """Where the panel lies, measured as the region is."""
-
-
-class Recommendation(Answer):
-    panels: list[Panel]
-    """In reading order. Empty for a single plot."""
 
 
 class Entry(Model):

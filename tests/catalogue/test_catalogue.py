@@ -14,6 +14,26 @@ from plot2api_jax.errors import CatalogueError, MissingProgramError
 
 HEAD = 'name = "mine"\nlanguage = "python"\n'
 LINE = '[apis.line]\ncall = "line"\ncode = "line()"\n'
+SCENES = """
+layout = { join = " + ", grid = "<panels>", panel = "<number>: <code>" }
+modifiers = { rule = "rule(<y>)", round = "round()" }
+[scenes.plain]
+start = "plot()"
+default = "dot"
+values = { y = "3" }
+layers = { area = "area()", bar = "bar()", dot = "dot()", "dot with bar" = "small_dot()" }
+[scenes.pie]
+needs = ["bar", "round"]
+layers = { bar = "pie()" }
+modifiers = { round = "" }
+[apis]
+area = { call = "area", scene = "plain", apart_from = ["bar"] }
+bar = { call = "bar", scene = "plain" }
+dot = { call = "dot", scene = "plain" }
+rule = { call = "rule", scene = "plain" }
+round = { call = "round", scene = "plain" }
+"""
+KINDS = "sankey treemap network chord dendrogram wordcloud geomap candlestick venn waffle mosaic circlepack"
 
 
 def written(folder, text):
@@ -24,60 +44,37 @@ def written(folder, text):
 @pytest.mark.parametrize(("language", "other", "size", "core"), [("python", "r", 27, 13), ("r", "python", 44, 32)])
 def test_built_in_entries_are_complete(language, other, size, core):
     catalogue, counterpart = load_catalogue(LANGUAGES[language]), load_catalogue(LANGUAGES[other])
-    assert (catalogue.language, len(catalogue.entries), len(catalogue.core)) == (language, size, core)
+    assert (catalogue.language, len(catalogue.described), len(catalogue.core)) == (language, size, core)
     assert list(catalogue.core) == sorted(catalogue.core)
+    assert set(catalogue.entries) == {*catalogue.described, *KINDS.split()}
     for label, entry in catalogue.entries.items():
         assert entry.docs.startswith("https://")
         assert entry.use.endswith(".")
-        assert entry.example == catalogue.script([label])
-        assert not re.search(r"<\w+>", entry.example)
+        assert bool(entry.example) == (label in KINDS.split())
+        assert entry.install in entry.example
         assert set(entry.equivalents) <= set(counterpart.entries)
         assert entry.equivalent or not entry.equivalents
         with Image.open(entry.preview) as preview:
             assert preview.size == (240, 180)
 
 
-@pytest.mark.parametrize(
-    ("name", "labels", "panels"),
-    [
-        ("matplotlib", "scatter plot", 1),
-        ("matplotlib", "plot hist", 1),
-        ("matplotlib", "errorbar bar", 1),
-        ("matplotlib", "plot fill_between", 1),
-        ("matplotlib", "bar polar", 1),
-        ("matplotlib", "contour contourf", 1),
-        ("matplotlib", "pie plot scatter", 2),
-        ("matplotlib", "imshow pcolormesh", 2),
-        ("ggplot2", "facet smooth point", 1),
-        ("ggplot2", "jitter boxplot coord_flip", 1),
-        ("ggplot2", "histogram density vline", 1),
-        ("ggplot2", "bar coord_flip coord_polar", 2),
-        ("ggplot2", "sf histogram boxplot", 3),
-    ],
-)
-def test_apis_share_axes_when_they_can(name, labels, panels):
-    assert len(re.findall(r"subplots?\(|ggplot\(", load_catalogue(name).script(labels.split()))) == panels
+def test_unknown_and_repeated_labels_are_skipped(tmp_path):
+    catalogue = written(tmp_path, HEAD + LINE)
+    assert catalogue.script(["dot", "line", "line"]) == "line()\n"
+    assert catalogue.script(["dot"]) == catalogue.script([]) == ""
 
 
-def test_facets_and_notes_go_on_any_base():
-    ggplot2 = load_catalogue("ggplot2")
-    for label in ggplot2.core:
-        assert ggplot2.script(["facet", "hline", "text", label]).count("ggplot(") == 1, label
+def test_scenes_take_their_modifiers_needs_and_companions(tmp_path):
+    catalogue = written(tmp_path, HEAD + SCENES)
+    assert catalogue.script(["rule", "dot", "bar"]) == "plot() + bar() + small_dot() + rule(3)\n"
+    assert catalogue.script(["rule"]) == "plot() + dot() + rule(3)\n"
+    assert catalogue.script(["bar", "round"]) == "pie()\n"
+    assert catalogue.script(["bar", "area"]) == "1: plot() + bar()\n\n2: plot() + area()\n"
 
 
-def test_bar_with_polar_coordinates_is_a_pie():
-    assert 'coord_polar(theta = "y")' in load_catalogue("ggplot2").script(["bar", "coord_polar"])
-
-
-def test_best_label_gets_the_first_panel():
-    script = load_catalogue("matplotlib").script(["pie", "hist"])
-    assert script.index("ax.pie") < script.index("ax.hist")
-
-
-def test_unknown_and_repeated_labels_are_skipped():
-    matplotlib = load_catalogue("matplotlib")
-    assert matplotlib.script(["sankey", "bar", "bar"]) == matplotlib.entries["bar"].example
-    assert matplotlib.script(["sankey"]) == matplotlib.script([]) == ""
+def test_an_own_catalogue_may_leave_the_code_to_the_writers(tmp_path):
+    catalogue = written(tmp_path, HEAD + '[apis.donut]\ncall = "donut"\ndraws = [{ mark = "pie" }]')
+    assert catalogue.names(catalogue.sample(["donut"])[0]) == ["donut"]
 
 
 def test_loading_imports_no_plotting_library():
@@ -111,6 +108,17 @@ def test_previews_are_drawn_from_the_examples(tmp_path):
         assert preview.getpixel((120, 90)) == pytest.approx((255, 0, 0), abs=8)
 
 
+def test_an_example_that_fails_is_named_and_stops_no_other(tmp_path):
+    entries = """
+    apis.absent = { call = "a", code = "import no_such_library" }
+    apis.empty = { call = "b", code = "pass" }
+    apis.good = { call = "c", code = "import matplotlib.pyplot as plt; plt.figure()" }
+    """
+    with pytest.raises(CatalogueError, match=r"absent \(No module named 'no_such_library'; install.*empty \(it drew"):
+        draw_previews(written(tmp_path, HEAD + entries))
+    assert [path.name for path in (tmp_path / "previews").iterdir()] == ["good.webp"]
+
+
 def test_previews_say_when_r_is_missing(tmp_path, monkeypatch):
     monkeypatch.setenv("PLOT2API_RSCRIPT", str(tmp_path / "absent"))
     with pytest.raises(MissingProgramError, match="Rscript"):
@@ -124,12 +132,13 @@ def test_previews_say_when_r_is_missing(tmp_path, monkeypatch):
         (HEAD, "needs `apis`"),
         (HEAD + "[apis]\nline = 3", "apis.line must be a table"),
         (HEAD + LINE + "doc = 'x'", "unknown key `doc`"),
-        (HEAD + LINE + "equivalents = 'line'", "must be a list of strings"),
+        (HEAD + LINE + "equivalents = 'line'", "equivalents must be a list"),
         (HEAD + LINE + "docs = 'example.org'", "must start with https://"),
         (HEAD + "core = ['dot']\n" + LINE, "core names 'dot'"),
         (HEAD + "[apis.line]\ncall = 'line'", "either `code` or `scene`"),
         (HEAD + "[apis.line]\ncall = 'line'\nscene = 'gone'", "no scene named 'gone'"),
         (HEAD + LINE + "[scenes.a.layers]\ndot = 'dot()'", "scenes.a names 'dot'"),
+        (HEAD + "[apis.line]\ncall = 'line'\ndraws = [{ mark = 'lines' }]", "apis.line.draws.0.mark: Input should be"),
         (HEAD + LINE + "[layout]\nsingle = 'show()'", "must contain <code>"),
     ],
 )

@@ -2,10 +2,12 @@ import io
 import json
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 from PIL import Image
 
+from plot2api_jax.catalogue import load_catalogue
 from plot2api_jax.cli import main
 
 
@@ -26,7 +28,9 @@ def test_text_has_confidence_links_equivalents_panels_and_the_script(run, recomm
     status, out, err = run(examples / "panels.png")
     assert (status, err) == (0, "")
     for api in result.apis:
-        assert all(part in out for part in (api.call, f"{api.score:.0%}", api.docs, api.equivalent))
+        assert all(
+            part in out for part in (api.call, f"{api.score:.0%}", api.docs, api.equivalent or "", api.plotly or "")
+        )
     assert "4 panels" in out and out.endswith(result.code)
     assert "4 panels" not in run(examples / "panels.png", "--no-panels")[1]
 
@@ -43,7 +47,7 @@ def test_json_has_a_line_for_each_input_in_order_and_bad_ones_do_not_stop_it(
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(good.read_bytes())))
     status, out, err = run("none", "plots", "missing.png", "-", "--json", "--all")
     answer = recommender.recommend(good, top=None).to_dict()
-    assert (status, err) == (1, "")
+    assert (status, err) == (1, "plots: skipped 1 file (.txt: 1)\n")
     assert list(map(json.loads, out.splitlines())) == [
         {"image": "none", "error": "the folder holds no pictures"},
         {"image": "plots/a.png", "error": "the file is empty"},
@@ -51,7 +55,8 @@ def test_json_has_a_line_for_each_input_in_order_and_bad_ones_do_not_stop_it(
         {"image": "missing.png", "error": "there is no such file"},
         {"image": "-", **answer},
     ]
-    assert list(answer["apis"][0]) == ["name", "score", "recommended", "call", "docs", "use", "equivalent"]
+    keys = "name score recommended call docs use equivalent seaborn plotly install"
+    assert list(answer["apis"][0]) == keys.split()
 
 
 def test_file_names_cannot_steer_the_terminal(run, examples, tmp_path):
@@ -98,6 +103,47 @@ def test_explain_writes_a_picture_and_replaces_one_only_with_force(run, recommen
     assert Image.open(target).tobytes() == recommender.explain(path).tobytes()
 
 
+def test_a_table_that_was_written_gives_the_same_script(run, examples, tmp_path):
+    path, table = examples / "panels.png", tmp_path / "numbers.csv"
+    first = run(path, "--table", table, "--code")
+    assert first[0] == 0 and table.read_text().startswith("panel,series,name,mark,origin,")
+    assert run(path, "--data", table, "--code") == first
+
+
+def test_no_output_replaces_an_input(run, examples, tmp_path):
+    picture, table = shutil.copy(examples / "sketch.png", tmp_path), tmp_path / "mine.csv"
+    table.write_text("a,b\nx,1\n")
+    for words in (("--explain", picture), ("--data", table, "--table", table)):
+        status, _, err = run(picture, *words, "--force")
+        assert status == 1 and "is an input" in err
+    assert (table.read_text(), Path(picture).read_bytes()) == ("a,b\nx,1\n", (examples / "sketch.png").read_bytes())
+
+
+def test_a_table_that_does_not_fit_shows_the_shape(run, examples, tmp_path):
+    (tmp_path / "t.csv").write_text("a,b\nx,lots\n")
+    others = ",".join(label for label in load_catalogue("matplotlib").described if label != "pie")
+    status, out, err = run(examples / "sketch.png", "--with", "pie", "--without", others, "--data", tmp_path / "t.csv")
+    assert (status, out) == (1, "") and "line 2 has 'lots'" in err and "fruit,sold" in err
+
+
+def test_a_first_page_without_a_plot_points_to_those_with_one(run, examples, tmp_path):
+    plot = Image.open(examples / "sketch.png").convert("RGB")
+    blank = Image.new("RGB", plot.size, "white")
+    blank.save(tmp_path / "paper.pdf", save_all=True, append_images=[blank, plot, plot])
+    assert run(tmp_path / "paper.pdf")[1].endswith("This is page 1 of 4 pages; pages 3, 4 hold plots: use --page 3\n")
+    assert run(tmp_path / "paper.pdf", "--page", 1)[1] == "No answer: the picture is blank\n"
+
+
+@pytest.mark.parametrize(("name", "cause"), [("https://example.org/a.png", "an address"), ("*.png", "a pattern")])
+def test_what_is_no_file_name_is_called_what_it_is(run, name, cause):
+    assert cause in run(name)[2]
+
+
+def test_a_tilde_is_the_home_folder(run, examples, monkeypatch):
+    monkeypatch.setenv("HOME", str(examples.parent))
+    assert len(run("~/examples", "--json", "--no-code", "--no-panels")[1].splitlines()) == 8
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
@@ -112,6 +158,12 @@ def test_explain_writes_a_picture_and_replaces_one_only_with_force(run, recommen
         ("b.png --code", "one picture"),
         ("b.png --explain why.png", "one picture"),
         ("--explain why.jpg", ".png"),
+        ("--table out.xlsx", ".csv"),
+        ("b.png --table out.csv", "one picture"),
+        ("--no-code --table out.csv", "not allowed"),
+        ("--library excel", "must be one of"),
+        ("--with scater", "did you mean scatter"),
+        ("--data missing.csv", "cannot be opened"),
     ],
 )
 def test_a_mistake_gets_one_line(run, examples, words, cause):

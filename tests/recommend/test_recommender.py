@@ -41,7 +41,7 @@ def test_scores_are_those_of_the_model_run_plainly(recommender, examples):
     pixels = adapter.spec.preprocessing(read_image(examples / "curves.png"))
     logits = jax.jit(model.apply)(model.pretrained() | adapter.weights, pixels[None]).logits[0]
     expected = dict(zip(adapter.labels, jax.nn.sigmoid(logits).tolist(), strict=False))
-    result = recommender.recommend(examples / "curves.png", top=None)
+    result = recommender.recommend(examples / "curves.png", top=None, panels=False)
     assert {api.name: api.score for api in result.apis} == pytest.approx(expected, abs=1e-5)
     assert [api.name for api in result.apis] == sorted(expected, key=expected.get, reverse=True)
     assert set(result.recommended) == {name for name, score in expected.items() if score >= 0.5}
@@ -80,7 +80,7 @@ def test_top_changes_only_the_list(recommender, examples):
     one, every = (recommender.recommend(examples / "panels.png", top=top) for top in (1, None))
     assert (len(one.apis), len(every.apis)) == (1, 27)
     assert len(one.recommended) > 1
-    assert one.code == load_catalogue("matplotlib").script([api.name for api in every.apis if api.recommended])
+    assert one.recommended == tuple(api.name for api in every.apis if api.recommended)
     for short, long in zip((one, *one.panels), (every, *every.panels), strict=True):
         assert (short.recommended, short.code, short.apis) == (long.recommended, long.code, long.apis[:1])
 
@@ -92,7 +92,8 @@ def test_a_panel_is_answered_as_its_crop_would_be(recommender, examples):
         assert panel.apis == recommender.recommend(examples / "panels.png", crop=panel.box).apis
         inset = np.subtract(panel.region, panel.box)
         assert (inset[:2] >= 0).all() and (inset[2:] <= 0).all()
-    assert recommender.recommend(examples / "panels.png", panels=False) == dataclasses.replace(result, panels=())
+    assert set(result.recommended) == {name for panel in result.panels for name in panel.recommended}
+    assert recommender.recommend(examples / "panels.png", panels=False).panels == ()
     assert json.loads(json.dumps(result.to_dict())) == result.to_dict()
 
 
