@@ -20,19 +20,18 @@ def _arrow(page: Page, start: np.ndarray, end: np.ndarray, half_box: np.ndarray,
 
 def diagram(dice: Dice, size: Size) -> Image.Image:
     page, columns, rows = Page(dice, size), dice.count(2, 5), dice.count(2, 4)
-    cell, network, width = np.array(size) / (columns, rows), dice.chance(0.2), dice.count(1, 3)
-    half = np.full(2, cell.min() * 0.25) if network else np.minimum(cell * (0.36, 0.27), (80, 34))
+    cell, width = np.array(size) / (columns, rows), dice.count(1, 3)
+    half = np.minimum(cell * (0.36, 0.27), (80, 34))
     places = dice.shuffled([(column, row) for column in range(columns) for row in range(rows)])
     places = places[: dice.count(max(3, len(places) // 2), len(places))]
     centres = (np.array(places) + 0.5) * cell
     for number, centre in enumerate(centres[1:], 1):
-        nearest = np.argsort(np.linalg.norm(centres[:number] - centre, axis=1))
-        for other in nearest[: 3 if network else 1]:
-            _arrow(page, centres[other], centre, half, width)
+        nearest = np.argmin(np.linalg.norm(centres[:number] - centre, axis=1))
+        _arrow(page, centres[nearest], centre, half, width)
     font, filled = page.font(np.clip(half[0] / 4, 9, 18)), dice.chance(0.65)
     for (x, y), name in zip(centres, words.names(dice, len(places)), strict=True):
         box, fill = (x - half[0], y - half[1], x + half[0], y + half[1]), page.tint() if filled else page.paper
-        shape = "oval" if network else dice.pick("box", "box", "box", "oval", "diamond")
+        shape = dice.pick("box", "box", "box", "oval", "diamond")
         if shape == "oval":
             page.pen.ellipse(box, fill, page.ink, width)
         elif shape == "diamond":

@@ -24,6 +24,11 @@ def notes(dice: Dice, size: Size) -> Image.Image:
         writer.write(formula if sums else writer.phrase(7), (left, top), align=0, room=width)
         if row == 0 or dice.chance(0.15):
             hand.line((left, top + writer.size * 0.7), (left + dice.between(40, 140), top + writer.size * 0.7))
-    photographed = not style.digital and dice.chance(0.8)
-    ink = render(hand, frame(hand, dice, photographed), dice)
-    return capture(ink, style, dice, photographed).resize(size)
+    return picture_of(hand).resize(size)
+
+
+def picture_of(hand: Hand) -> Image.Image:
+    """What the hand drew, as a screenshot, a scan or a photograph."""
+    dice = hand.dice
+    photographed = not hand.style.digital and dice.chance(0.8)
+    return capture(render(hand, frame(hand, dice, photographed), dice), hand.style, dice, photographed)

@@ -27,7 +27,7 @@ def _palette(dice: Dice, count: int) -> np.ndarray:
     return (dice.rng.uniform(0.08, 0.85, (count, 1)) + cast + hues).clip(0, 1)
 
 
-def _exposed(dice: Dice, image: Image.Image) -> Image.Image:
+def exposed(dice: Dice, image: Image.Image) -> Image.Image:
     """Adds shallow focus, uneven light and surface detail."""
     sharp, soft = (np.asarray(image.filter(ImageFilter.GaussianBlur(r))) / 255 for r in (0.7, dice.scale(1, 9)))
     focus = (0.6 + noise(dice, image.size, 3)).clip(0, 1)[..., None]
@@ -60,7 +60,7 @@ def dead_leaves(dice: Dice, size: Size) -> Image.Image:
             pen.polygon(corners.ravel().tolist(), dice.pick(*colours))
         else:
             pen.ellipse((x - radius, y - radius, x + radius, y + radius * dice.between(0.2, 1.5)), dice.pick(*colours))
-    return _exposed(dice, image)
+    return exposed(dice, image)
 
 
 def landscape(dice: Dice, size: Size) -> Image.Image:
@@ -76,4 +76,4 @@ def landscape(dice: Dice, size: Size) -> Image.Image:
         across, down = (x - dice.between(0.1, 0.9)) / dice.scale(0.05, 0.3), (y - dice.between(0.4, 0.8)) / 0.22
         inside = np.hypot(across, down) < 1 + 0.2 * relief
         scene[inside] = colour * (1 - 0.35 * (across + down) + 0.12 * rough)[inside, None]
-    return _exposed(dice, to_image(scene))
+    return exposed(dice, to_image(scene))

@@ -67,7 +67,7 @@ def shapes_in(hand: Hand, view: View) -> tuple[Shape, ...]:
 
 def frame(hand: Hand, dice: Dice, photographed: bool, long_side: int = LONG_SIDE) -> View:
     letters = [letter.centre + np.array([[-0.5], [0.5]]) * letter.size for letter in hand.letters]
-    points = np.vstack([track.points for track in (*hand.strokes, *hand.washes)] + letters)
+    points = np.vstack([stroke.points for stroke in hand.strokes] + [wash.points for wash in hand.washes] + letters)
     low, high = points.min(axis=0), points.max(axis=0)
     mouse = hand.style.tool == "mouse"
     loosest = dice.weighted({0.04: 1, 0.15: 4, 0.35: 4, 1.6: 0.8} if mouse else {0.04: 4, 0.11: 4, 0.3: 1.5})
