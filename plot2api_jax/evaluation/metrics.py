@@ -28,7 +28,7 @@ def precision_recall(
 
 def average_precision(
     logits: Float[np.ndarray, " pictures"], truth: Bool[np.ndarray, " pictures"], weights: PictureWeights | None = None
-) -> Float[np.ndarray, "*resamples"]:
+) -> Float[np.ndarray, "*resamples"] | np.floating:
     precision, recall = precision_recall(logits, truth, weights)
     return np.minimum((np.diff(recall, prepend=0) * precision).sum(-1), 1)
 

@@ -8,6 +8,7 @@ from typing import Any
 import flax.linen as nn
 import jax
 import jax.numpy as jnp
+import numpy as np
 from flax.traverse_util import flatten_dict, unflatten_dict
 from jaxtyping import Array, Float, UInt8
 
@@ -18,9 +19,9 @@ from plot2api_jax.models.outputs import named
 from plot2api_jax.models.pretrained import load_backbone
 from plot2api_jax.models.spec import ModelSpec
 from plot2api_jax.models.tuning.spgnn import SemanticBranch, Spgnn
-from plot2api_jax.models.vit import Tokens, ViT
+from plot2api_jax.models.vit import Kept, Tokens, ViT
 
-Pixels = UInt8[Array, "batch size size 3"]
+Pixels = UInt8[Array | np.ndarray, "batch size size 3"]
 # What the fixed blocks compute, before any trained weight has a say.
 Features = tuple[Tokens, Tokens]
 BACKBONE = "params/backbone/"
@@ -52,7 +53,7 @@ class Network(nn.Module):
     def lower(self, pixels: Pixels) -> Features:
         return self.backbone.lower(self.backbone.embed(self.normalised(pixels)), self.tuning.fixed_blocks)
 
-    def tokens(self, inputs: Pixels | Features, train: bool) -> Tokens:
+    def tokens(self, inputs: Pixels | Features, train: bool) -> Kept:
         if self.spec.source.architecture.convolutional:
             return self.backbone(self.normalised(inputs), train)[:, None]  # type: ignore[arg-type]
         features = inputs if isinstance(inputs, tuple) else self.lower(inputs)

@@ -6,6 +6,7 @@ from typing import Any
 import flax.linen as nn
 import jax
 import jax.numpy as jnp
+import numpy as np
 from flax.traverse_util import flatten_dict, unflatten_dict
 from jaxtyping import Array, Float, UInt8
 
@@ -13,7 +14,7 @@ from plot2api_jax.errors import ConfigError
 from plot2api_jax.figure.parts import PARTS, STRIDE
 from plot2api_jax.models.contract import Outputs, Weights
 
-Canvases = UInt8[Array, "batch height width 3"]
+Canvases = UInt8[Array | np.ndarray, "batch height width 3"]
 Maps = Float[Array, "batch _rows _columns _channels"]
 # Most cells hold no part, and a model that starts out knowing so learns the rest sooner.
 _PRIOR = -4.0
@@ -50,7 +51,7 @@ def _counts(values: tuple[Any, ...], least: int) -> bool:
     return all(isinstance(value, int) and value >= least for value in values)
 
 
-def _fold(x: Array, side: int) -> Array:
+def _fold(x: Any, side: int) -> Any:
     """Each square of cells becomes the channels of one."""
     batch, rows, columns, channels = x.shape
     x = x.reshape(batch, rows // side, side, columns // side, side * channels).transpose(0, 1, 3, 2, 4)

@@ -14,6 +14,7 @@ from plot2api_jax.models.backbones import Architecture
 from plot2api_jax.models.dense import dense
 
 Tokens = Float[Array, "batch tokens width"]
+Kept = Float[Array, "batch kept width"]  # the first few tokens
 Heads = Float[Array, "batch tokens heads size"]
 
 
@@ -60,7 +61,7 @@ class Block(nn.Module):
         self.mlp_in = dense(shape.mlp_width, self.dtype)
         self.mlp_out = dense(shape.width, self.dtype)
 
-    def attend(self, x: Tokens, keep: int | None = None) -> Tokens:
+    def attend(self, x: Tokens, keep: int | None = None) -> Kept:
         """x + attention(LN(x)), for the first `keep` tokens."""
         qkv = self.qkv(self.attention_norm(x))
         q, k, v = rearrange(qkv, "b t (three h d) -> three b t h d", three=3, h=self.architecture.heads)
@@ -92,7 +93,7 @@ class ViT(nn.Module):
         if self.blocks == shape.depth:
             self.final_norm = layer_norm(shape)
 
-    def embed(self, images: Float[Array, "batch height width 3"]) -> Tokens:
+    def embed(self, images: Float[Array, "batch side side 3"]) -> Tokens:
         patch = self.architecture.patch
         x = self.patches(rearrange(images, "b (h p) (w q) c -> b (h w) (p q c)", p=patch, q=patch))
         if self.architecture.prefix_tokens:
@@ -107,7 +108,7 @@ class ViT(nn.Module):
             x = block.feed_forward(attended)
         return attended, x
 
-    def upper(self, attended: Tokens, x: Tokens, tuning: Tuning, train: bool, keep: int | None = None) -> Tokens:
+    def upper(self, attended: Tokens, x: Tokens, tuning: Tuning, train: bool, keep: int | None = None) -> Kept:
         """Goes on from `lower`, tuned. The last block works on the first `keep` tokens only."""
         for index in range(max(tuning.fixed_blocks - 1, 0), self.blocks):
             block = self.block[index]

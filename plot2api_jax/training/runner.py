@@ -67,7 +67,7 @@ class Runner:
             for picture, features in zip(part, rows, strict=False):
                 self.cache[picture.digest] = features
 
-    def outputs(self, weights: Weights, pictures: list[Picture]) -> dict[str, Float[np.ndarray, "pictures _columns"]]:
+    def outputs(self, weights: Weights, pictures: list[Picture]) -> dict[str, Float[np.ndarray, "pictures _"]]:
         self.fill_cache(pictures)
         parts = self._run("Scoring", self._outputs, self.frozen | weights, pictures, self.inputs, leave=False, delay=5)
         return jax.tree.map(lambda *rows: np.concatenate(rows)[: len(pictures)], *(rows for _, rows in parts))

@@ -81,7 +81,7 @@ def make_step(
             (loss, gradients), measured = accumulate(nothing, batch)
         else:
             # Strided parts, so that each device already holds its share of every one.
-            split = jax.tree.map(lambda x: jnp.swapaxes(x.reshape(-1, parts, *x.shape[1:]), 0, 1), batch)
+            split = jax.tree.map(lambda x: x.reshape(devices.micro_batch, parts, *x.shape[1:]).swapaxes(0, 1), batch)
             (loss, gradients), measured = jax.lax.scan(accumulate, nothing, split)[0], {}
         updates, moments = optimiser.update(optax.tree.zeros_like(before) | gradients, state["optimiser"], before)
         weights = optax.apply_updates(before, updates) | {path: measured[path] for path in measured if path in before}

@@ -36,7 +36,12 @@ class Handler(BaseHTTPRequestHandler):
         if asked:
             body = body[int(asked[1]) : int(asked[2]) + 1]
         found = self.path == f"/tiny/vit/resolve/{REVISION}/model.safetensors"
-        self.send_response(hub.status or (404 if not found else 206 if asked else 200))
+        if found:
+            hub.tokens.add(self.headers.get("Authorization"))
+            hub.busy = max(hub.busy - 1, 0)
+        else:
+            body = b""
+        self.send_response(429 if hub.busy % 2 else hub.status or (404 if not found else 206 if asked else 200))
         if hub.says_length:
             self.send_header("Content-Length", str(len(body)))
         self.send_header("X-Repo-Commit", REVISION)
@@ -55,11 +60,14 @@ def hub(tiny_backbone, tmp_path, monkeypatch):
     server.content = safetensors.numpy.save(arrays | {"text_model.words": np.ones(100_000, np.float32)})
     server.sizes = {key: array.nbytes for key, array in arrays.items()}
     server.sent, server.cut_after, server.status, server.ranges, server.says_length = 0, np.inf, None, True, True
+    server.tokens, server.busy = set(), 0
     threading.Thread(target=server.serve_forever, args=(0.01,)).start()
     endpoint, constants = f"http://127.0.0.1:{server.server_port}", huggingface_hub.constants
     monkeypatch.setattr(constants, "ENDPOINT", endpoint)
     monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", endpoint + "/{repo_id}/resolve/{revision}/{filename}")
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr(constants, "HF_TOKEN_PATH", str(tmp_path / "token"))
+    monkeypatch.delenv("HF_TOKEN", raising=False)
     monkeypatch.setenv("PLOT2API_CACHE", str(tmp_path / "cache"))
     yield server
     server.shutdown()
@@ -100,11 +108,34 @@ def test_a_cut_download_is_never_taken_for_whole(says_length, hub, load):
     assert hub.sent < sum(hub.sizes.values())
 
 
-def test_a_damaged_part_of_the_cache_is_fetched_again(hub, load):
+@pytest.mark.parametrize("has_checksum", [True, False])
+@pytest.mark.parametrize("damage", [lambda old: old[:-100], lambda old: old[:-30000] + bytes(30000)])
+def test_a_damaged_part_of_the_cache_is_fetched_again(hub, load, damage, has_checksum):
     load()
     part = hub_folder("tiny/vit", REVISION) / "block_0.safetensors"
-    part.write_bytes(part.read_bytes()[:-100])
+    if not has_checksum:
+        part.with_suffix(".checksum").unlink()
+    part.write_bytes(damage(part.read_bytes()))
     load()
+
+
+def test_whole_parts_are_not_fetched_again_and_are_read_through_only_once(hub, load, monkeypatch):
+    load()
+    folder, hub.sent = hub_folder("tiny/vit", REVISION), 0
+    (folder / "ends.checksum").unlink()
+    (folder / "block_0.safetensors").touch()
+    load()
+    monkeypatch.delattr("plot2api_jax.storage.checksum")
+    load()
+    assert hub.sent == 0
+
+
+def test_the_users_token_is_sent_and_a_busy_hub_is_asked_again(hub, load, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "made_up")
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+    hub.busy = 6
+    load()
+    assert hub.tokens == {"Bearer made_up"} and not hub.busy
 
 
 def test_a_server_without_ranges_sends_the_whole_file(hub, load):

@@ -59,10 +59,11 @@ def test_a_mistake_gets_one_line(words, cause, tmp_path, monkeypatch, capsys):
     assert not out and err.startswith("error: ") and err.count("\n") == 1 and cause in err
 
 
-def test_the_manual_names_every_key():
+@pytest.mark.parametrize("config", ["defaults", "segmenter"])
+def test_the_manual_names_every_key(config):
     manual = (Path(__file__).parents[2] / "docs/training.md").read_text("utf-8")
     keys = {
         re.sub(r"^model\.options\..*", "model.options", key)
-        for key in differing_keys(load_config("defaults").to_dict(), {})
+        for key in differing_keys(load_config(config).to_dict(), {})
     }
     assert not {key for key in keys if f"`{key}`" not in manual}

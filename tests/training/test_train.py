@@ -1,3 +1,4 @@
+import ast
 import dataclasses
 import errno
 import json
@@ -110,6 +111,15 @@ def test_weight_decay_leaves_the_backbone_bit_identical_and_out_of_checkpoints(f
     assert moved == {path for path in last if path.startswith(("params/tuning/", "params/head/"))} < set(last)
     stored = (finished.folder / "checkpoints/last/12/_METADATA").read_text()
     assert "params/tuning/" in stored and "backbone" not in stored
+
+
+def test_a_checkpoint_has_the_layout_of_format_1(finished):
+    stored = json.loads((finished.folder / "checkpoints/last/12/_METADATA").read_text())["tree_metadata"]
+    places = {"/".join(key for key in ast.literal_eval(keys) if "/" not in key) for keys in stored}
+    rule = ("0/count", "0/mu", "0/nu", "1/inner_state", "2/count")
+    moments = {f"optimiser/1/inner_states/{group}/inner_state/{key}" for group in ("head", "tuning") for key in rule}
+    rest = {"step", "weights", "average", "best_score", "seconds", "optimiser/0"}
+    assert places == moments | rest | {"optimiser/1/inner_states/fixed/inner_state"}
 
 
 def test_the_adapter_gives_the_trainers_scores_in_a_fresh_process(tiny_run, finished, spawn):

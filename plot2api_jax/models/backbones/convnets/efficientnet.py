@@ -3,7 +3,7 @@
 import flax.linen as nn
 
 from plot2api_jax.models.backbones.convnets.layers import ConvNet, DepthwiseConv
-from plot2api_jax.models.depthwise import Grid
+from plot2api_jax.models.depthwise import Grid, NewGrid
 
 # Units, output channels, kernel side, first stride and expansion.
 _STAGES = (
@@ -18,7 +18,7 @@ _STAGES = (
 
 
 class EfficientNetB3(ConvNet):
-    def grid(self, x: Grid, train: bool) -> Grid:
+    def grid(self, x: Grid, train: bool) -> NewGrid:
         x = nn.silu(self.norm(self.conv(x, "conv_stem", 40, 3, 2), "bn1", train))
         for stage, (units, features, side, stride, expansion) in enumerate(_STAGES[: self.stages]):
             for unit in range(units):
@@ -30,7 +30,7 @@ class EfficientNetB3(ConvNet):
 
     def inverted_residual(
         self, x: Grid, name: str, features: int, side: int, stride: int, expansion: int, train: bool
-    ) -> Grid:
+    ) -> NewGrid:
         norms = (f"{name}.bn{number}" for number in (1, 2, 3))
         h, inputs = x, x.shape[-1]
         if expansion > 1:

@@ -4,7 +4,7 @@ import flax.linen as nn
 import jax.numpy as jnp
 
 from plot2api_jax.models.backbones.convnets.layers import ConvNet
-from plot2api_jax.models.depthwise import Grid
+from plot2api_jax.models.depthwise import Grid, NewGrid
 
 # The side of the pooling that opens a stage, and for each module the channels of its six convolutions.
 _STAGES = (
@@ -26,7 +26,7 @@ _STAGES = (
 class InceptionV1(ConvNet):
     epsilon = 1e-3
 
-    def grid(self, x: Grid, train: bool) -> Grid:
+    def grid(self, x: Grid, train: bool) -> NewGrid:
         x = _halved(self.layer(x, "conv1", 64, 7, train, stride=2), 3)
         x = self.layer(self.layer(x, "conv2", 64, 1, train), "conv3", 192, 3, train)
         for side, modules in _STAGES[: self.stages]:
@@ -35,10 +35,10 @@ class InceptionV1(ConvNet):
                 x = self.unit(InceptionV1.branches, x, f"inception{name}.branch", channels, train)
         return x
 
-    def layer(self, x: Grid, name: str, features: int, side: int, train: bool, stride: int = 1) -> Grid:
+    def layer(self, x: Grid, name: str, features: int, side: int, train: bool, stride: int = 1) -> NewGrid:
         return nn.relu(self.norm(self.conv(x, f"{name}.conv", features, side, stride), f"{name}.bn", train))
 
-    def branches(self, x: Grid, name: str, channels: tuple[int, ...], train: bool) -> Grid:
+    def branches(self, x: Grid, name: str, channels: tuple[int, ...], train: bool) -> NewGrid:
         outputs = [self.layer(x, f"{name}1", channels[0], 1, train)]
         for branch, (reduced, features) in ((2, channels[1:3]), (3, channels[3:5])):
             h = self.layer(x, f"{name}{branch}.0", reduced, 1, train)
@@ -47,6 +47,6 @@ class InceptionV1(ConvNet):
         return jnp.concatenate(outputs, axis=-1)
 
 
-def _halved(x: Grid, side: int) -> Grid:
+def _halved(x: Grid, side: int) -> NewGrid:
     """Max pooling that keeps a last, partial window."""
     return nn.max_pool(x, (side, side), (2, 2), ((0, (x.shape[1] - side) % 2),) * 2)

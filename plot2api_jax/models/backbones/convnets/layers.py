@@ -7,7 +7,7 @@ import flax.linen as nn
 import jax.numpy as jnp
 from jaxtyping import Array, Float
 
-from plot2api_jax.models.depthwise import Grid, convolution, depthwise
+from plot2api_jax.models.depthwise import Grid, NewGrid, convolution, depthwise
 
 _INIT = nn.initializers.he_normal()
 
@@ -17,7 +17,7 @@ class DepthwiseConv(nn.Module):
     stride: int
 
     @nn.compact
-    def __call__(self, x: Grid) -> Grid:
+    def __call__(self, x: Grid) -> NewGrid:
         init = nn.initializers.normal(2**0.5 / self.side)
         return depthwise(
             x, self.param("kernel", init, (self.side, self.side, x.shape[-1])).astype(x.dtype), self.stride
@@ -37,18 +37,18 @@ class ConvNet(nn.Module):
     def __call__(self, images: Float[Array, "batch height width 3"], train: bool) -> Float[Array, "batch features"]:
         return self.grid(images, train).astype(jnp.float32).mean((1, 2))
 
-    def grid(self, x: Grid, train: bool) -> Grid:
+    def grid(self, x: Grid, train: bool) -> NewGrid:
         raise NotImplementedError
 
     @nn.nowrap
-    def unit(self, method: Callable[..., Grid], x: Grid, *settings: Any) -> Grid:
+    def unit(self, method: Callable[..., NewGrid], x: Grid, *settings: Any) -> NewGrid:
         """Runs `method(self, x, *settings)`; with `remat`, again in the backward pass, to store less."""
         if not self.remat:
             return method(self, x, *settings)
         return nn.remat(lambda network, x: method(network, x, *settings))(self, x)
 
     @nn.nowrap
-    def conv(self, x: Grid, name: str, features: int, side: int = 1, stride: int = 1, bias: bool = False) -> Grid:
+    def conv(self, x: Grid, name: str, features: int, side: int = 1, stride: int = 1, bias: bool = False) -> NewGrid:
         options: dict[str, Any] = {"use_bias": bias, "kernel_init": _INIT, "dtype": self.dtype, "name": name}
         if side == 1:  # a matrix product has faster gradients than a 1x1 convolution on a CPU
             return nn.Dense(features, **options)(x[:, ::stride, ::stride])

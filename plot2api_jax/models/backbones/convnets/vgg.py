@@ -7,14 +7,14 @@ from einops import rearrange
 from jaxtyping import Float
 
 from plot2api_jax.models.backbones.convnets.layers import ConvNet
-from plot2api_jax.models.depthwise import Grid
+from plot2api_jax.models.depthwise import Grid, NewGrid
 
 # Channels, and the places of the stage's convolutions in PyTorch's list of layers.
 _STAGES = ((64, (0, 2)), (128, (5, 7)), (256, (10, 12, 14)), (512, (17, 19, 21)), (512, (24, 26, 28)))
 
 
 class Vgg16(ConvNet):
-    def grid(self, x: Grid, train: bool) -> Grid:
+    def grid(self, x: Grid, train: bool) -> NewGrid:
         for features, places in _STAGES[: self.stages]:
             x = self.unit(Vgg16.stage, x, features, places)
         if self.stages == len(_STAGES):
@@ -24,7 +24,7 @@ class Vgg16(ConvNet):
                 x = nn.Dropout(0.5)(nn.relu(self.conv(x, name, 4096, bias=True)), deterministic=not train)
         return x
 
-    def stage(self, x: Grid, features: int, places: tuple[int, ...]) -> Grid:
+    def stage(self, x: Grid, features: int, places: tuple[int, ...]) -> NewGrid:
         for place in places:
             x = nn.relu(self.conv(x, f"features.{place}", features, 3, bias=True))
         return nn.max_pool(x, (2, 2), (2, 2))
