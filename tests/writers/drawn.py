@@ -15,7 +15,7 @@ from plot2api_jax.figure import Figure, Panel, Series
 # The full run is PLOT2API_SEEDS=300.
 SEEDS = range(int(os.environ.get("PLOT2API_SEEDS", 16)))
 # Nothing of these kinds may be drawn that is not described.
-COUNTED = ("bar", "wedge", "box", "cell")
+COUNTED = ("bar", "block", "wedge", "box", "cell")
 
 
 @dataclass
@@ -26,6 +26,7 @@ class Item:
     | kind | x | y | z |
     |---|---|---|---|
     | bar: also a histogram's, a span, a rectangle | middle | from, to | |
+    | block: a bar of which it cannot be seen whether it lies | from, to | from, to | |
     | vertex: of a line, step, polygon or histogram's outline | place | value | |
     | point: any marker, also of a stem, an interval, an outlier | place | value | |
     | range: an error bar, interval or stem | place | from, to | |
@@ -60,6 +61,7 @@ class DrawnPanel:
     cell: tuple[int, int] | None = None  # row and column; None for an inset, or where it is unknown
     log: tuple[bool, bool] | None = None  # of x and y
     limits: tuple | None = None  # (left, right), (bottom, top); either may be None if the library chooses them
+    order: tuple = ((), ())  # the categories from left to right, and from top to bottom, if they are known
 
 
 @dataclass
@@ -128,6 +130,9 @@ def _wrong_axes(panel: Panel, got: DrawnPanel):
         faults.append(f"it is in cell {got.cell}")
     if got.log is not None and got.log != (panel.x.scale == "log", panel.y.scale == "log"):
         faults.append(f"log scales are {got.log}")
+    for axis, order in zip((panel.x, panel.y), got.order, strict=True):
+        if order and list(order) != axis.categories:
+            faults.append(f"the categories are {order}")
     for axis, limits in zip((panel.x, panel.y), got.limits or (), strict=False):
         if axis.limits and not (limits and _close(axis.limits, limits, 0)):
             faults.append(f"limits are {limits}, not {axis.limits}")
@@ -155,6 +160,9 @@ def _wrong_items(panel: Panel, items: list[Item], nearest):
 
 
 def _same_place(want: Item, item: Item) -> bool:
+    if (want.kind, item.kind) == ("bar", "block"):
+        x, y = (ends if len(own) == 2 else (sum(ends) / 2,) for own, ends in ((want.x, item.x), (want.y, item.y)))
+        item = Item("bar", item.colour, x, y)
     pairs = ((want.x, item.x, want.slack[0]), (want.y, item.y, want.slack[1]), (want.z, item.z or want.z, 0))
     either_way = want.kind != "segment"
     return want.kind == item.kind and all(
