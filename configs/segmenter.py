@@ -21,9 +21,10 @@ def get_config() -> ConfigDict:
     model.head = 48  # channels of the last convolution
 
     config.data = data = ConfigDict()
-    # A source is {"style": chart, plot or sketch, "count": N, "seed": S}. What the cache lacks is drawn first.
-    data.train = ({"style": "chart", "count": 6000, "seed": 1},)
-    data.validation = ({"style": "chart", "count": 48, "seed": 2},)
+    # A source is {"style": chart, sketch or ggplot, "count": N, "seed": S}. What the cache lacks is drawn first.
+    counts = {"chart": 8000, "sketch": 3000, "ggplot": 500}
+    data.train = tuple({"style": style, "count": count, "seed": 1} for style, count in counts.items())
+    data.validation = ({"style": "chart", "count": 100, "seed": 2}, {"style": "sketch", "count": 30, "seed": 2})
     data.workers = 1  # processes that draw, and threads that read
 
     config.train = train = ConfigDict()
@@ -38,6 +39,6 @@ def get_config() -> ConfigDict:
     train.dice_weight = 1.0  # of the Dice loss, in which a thin part counts as much as a large one
     train.average = 0.0  # the decay of a moving average of the weights, which is then what is validated and kept
     train.validation_pictures = 48
-    train.save_seconds = 240.0  # the longest time between checkpoints; each is validated and written for use
+    train.save_seconds = 300.0  # the longest time between checkpoints; each is validated and written for use
     train.devices = 0  # the most devices to use; 0 for all
     return config
