@@ -76,14 +76,18 @@ def _series() -> Ground:
     return Ground(("Month", "Sales"), tables, "area band line step stem", (6, 25))
 
 
+def _scores(count: int) -> Table:
+    hours, noise = _normal(count, 5, 1.8, seed=1), _normal(count, 0, 6, seed=2)
+    return Table(place=hours, value=_rounded((40 + 5 * x + error for x, error in zip(hours, noise, strict=True)), 0))
+
+
 def _cloud() -> Ground:
-    hours = _normal(40, 5, 1.8, seed=1)
-    scores = _rounded((40 + 5 * x + noise for x, noise in zip(hours, _normal(40, 0, 6, seed=2), strict=True)), 0)
-    cloud, trend = Table(place=hours, value=scores), Table(place=[1, 9], value=[45, 85])
+    cloud, trend = _scores(40), Table(place=[1, 9], value=[45, 85])
+    hours, scores = [float(x) for x in cloud.place], [y or 0 for y in cloud.value]
     tables = {
         "rectangle": Table(start=[2, 6], end=[4, 8], low=[45, 65], high=[65, 85]),
         "polygon": Table(place=[2, 6, 8, 7, 3], value=[45, 55, 80, 90, 70]),
-        **{"bins": cloud, "band": _band(trend, 6), "point": cloud},
+        **{"bins": _scores(150), "band": _band(trend, 6), "point": cloud},
         "point count": Table(place=_rounded(hours, 0), value=_rounded(scores, -1)),
         **{"fit": cloud, "line": trend, "rug": Table(value=hours)},
         "line path": Table(place=[2, 6, 8, 6, 3, 4, 6], value=[45, 50, 70, 85, 75, 60, 66]),
@@ -93,14 +97,24 @@ def _cloud() -> Ground:
     return Ground(("Hours", "Score"), tables, "bins point fit rug line path segment rectangle polygon text", (5, 65))
 
 
-def _distribution() -> Ground:
+def _distributions() -> list[Ground]:
+    """A histogram of observations, one of densities and one of counts, each with what shares its scale."""
     heights = Table(value=_rounded(_normal(60, 170, 8, seed=3), 0))
-    middles = list(range(150, 195, 5))
+    starts = list(range(150, 190, 5))
+    counts = [sum(start <= (height or 0) < start + 5 for height in heights.value) for start in starts]
+    binned = Table(start=starts, end=[start + 5 for start in starts], value=counts)
+    shares = binned.model_copy(update={"value": _rounded((count / 5 / sum(counts) for count in counts), 4)})
+    middles = [start + 2.5 for start in starts]
     expected = Table(place=middles, value=_rounded(15 * math.exp(-((x - 170) ** 2) / 128) for x in middles))
-    tables = dict.fromkeys(("histogram", "histogram polygon", "dots", "density", "rug"), heights)
-    tables |= {"area": expected, "band": _band(expected, 1), "step": expected, "line": expected}
-    tables |= {"interval": _spread(expected, 1), "point": expected}
-    return Ground(("Height", ""), tables, "histogram dots density", (170, 0.02), turns=True)
+    plain = dict.fromkeys(("histogram", "histogram polygon", "dots", "rug"), heights)
+    dense = {"histogram": shares, "histogram polygon": shares, "density": heights, "rug": heights}
+    counted = {"histogram": binned, "area": expected, "band": _band(expected, 1), "step": expected, "line": expected}
+    counted |= {"interval": _spread(expected, 1), "point": expected}
+    return [
+        Ground(("Height", "Count"), plain, "histogram dots", (170, 5), turns=True),
+        Ground(("Height", "Density"), dense, "density", (170, 0.02), turns=True),
+        Ground(("Height", "Count"), counted, "outline", (170, 8), turns=True),
+    ]
 
 
 def _observations() -> Ground:
@@ -153,10 +167,8 @@ def grounds() -> list[Ground]:
     tasks = Table(place=["Design", "Design", "Build", "Test"], low=[0, 9, 3, 8], high=[4, 11, 9, 13])
     spikes = Table(place=[cell for cell in "ABC" for _ in range(10)], value=_normal(30, 5, 2, seed=4))
     return [
-        *(
-            make()
-            for make in (_groups, _series, _cloud, _distribution, _observations, _matrix, _field, _space, _compass)
-        ),
+        *(make() for make in (_groups, _series, _cloud, _observations, _matrix, _field, _space, _compass)),
+        *_distributions(),
         _alone("span", ("Task", "Week"), tasks),
         _alone("events", ("Cell", "Time"), spikes),
         _alone("qq", ("Theoretical", "Sample"), Table(value=_normal(30, 20, 5, seed=5))),

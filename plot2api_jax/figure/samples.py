@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from plot2api_jax.figure.description import Axis, ColourBar, Legend, Panel, Reference
 from plot2api_jax.figure.sample_data import Ground, grounds
-from plot2api_jax.figure.series import Series, Table
+from plot2api_jax.figure.series import Mark, Series, Table
 from plot2api_jax.figure.traits import Trait
 
 # Two traits of one of these marks hide each other, as do two of the marks that shade the panel.
@@ -47,14 +47,8 @@ def sample_panels(traits: Sequence[Trait]) -> list[Panel]:
     return panels
 
 
-def _usual_mark(options: list[Trait]) -> str:
-    return (
-        "line"
-        if any(o.projection for o in options)
-        else "bar"
-        if any(o.lying or o.labels for o in options)
-        else "point"
-    )
+def _usual_mark(options: list[Trait]) -> Mark:
+    return "bar" if any(option.projection or option.lying or option.labels for option in options) else "point"
 
 
 def _key(trait: Trait, ground: Ground) -> str | None:
@@ -76,13 +70,14 @@ def _choices(waiting: list[Trait], options: list[Trait]) -> list[tuple[Ground, l
     return choices
 
 
-def _clash(one: Trait, other: Trait) -> bool:
-    def shades(trait: Trait) -> bool:
-        return trait.mark in _SHADING and trait.filled is not False and trait.variant != "contours"
+def _shades(trait: Trait) -> bool:
+    return trait.mark in _SHADING and trait.filled is not False and trait.variant != "contours"
 
+
+def _clash(one: Trait, other: Trait) -> bool:
     alike = one.mark == other.mark and one.mark in _ONCE and "polygon" not in (one.variant, other.variant)
     turned = {one.lying, other.lying} == {True, False}
-    return alike or turned or "pie" in (one.mark, other.mark) or (shades(one) and shades(other))
+    return alike or turned or "pie" in (one.mark, other.mark) or (_shades(one) and _shades(other))
 
 
 def _fits(option: Trait, ground: Ground, marks: list[Trait]) -> bool:
@@ -92,7 +87,7 @@ def _fits(option: Trait, ground: Ground, marks: list[Trait]) -> bool:
     return placed and any(takes(mark, option) for mark in marks)
 
 
-def _merit(ground: Ground, marks: list[Trait], options: list[Trait]) -> tuple[int, int, bool]:
+def _merit(ground: Ground, marks: list[Trait], options: list[Trait]) -> tuple[int, int, int, bool]:
     home, fitting = ground.home.split(), [option for option in options if _fits(option, ground, marks)]
     if any(option.errors for option in fitting) and marks[0].mark == "point":
         home = ["point"] * ("band" in ground.tables and "stem" in ground.tables)  # few points, in a row
@@ -100,7 +95,7 @@ def _merit(ground: Ground, marks: list[Trait], options: list[Trait]) -> tuple[in
     at_home = sum(
         3 * (mark.variant in home) + (mark.mark in home) * (1 + (mark.mark not in _TAKES_ERRORS)) for mark in marks
     )
-    return len(marks) + len(fitting), at_home, marks[0].mark in home
+    return len(marks) + len(fitting), len(fitting), at_home, marks[0].mark in home
 
 
 def _panel(ground: Ground, marks: list[Trait], options: list[Trait]) -> Panel:
@@ -112,17 +107,19 @@ def _panel(ground: Ground, marks: list[Trait], options: list[Trait]) -> Panel:
     for number, mark in enumerate(marks):
         own = [option for option, host in hosts.items() if host == mark]
         made = _series(mark, ground.tables[_key(mark, ground) or ""].model_copy(deep=True), own, lying)
-        if len(marks) > 1 and mark.mark not in (*_SHADING, "surface") and not mark.stacked:
+        if len(marks) > 1 and not (_shades(mark) or mark.mark == "surface" or mark.stacked):
             made.colour = _COLOURS[number % len(_COLOURS)]
             made.opacity = 0.4 if mark.mark in ("area", "band", "rectangle", "polygon", "violin") else 1.0
         series += _stack(made) if mark.stacked else [made]
     place, value = (Axis(label=label) for label in ground.labels)
     panel = Panel(series=series, projection=ground.projection)
+    if ground.projection == "polar":
+        panel.start_angle, panel.clockwise = 90, True
     if marks[0].mark != "pie":
         panel.x, panel.y = (value, place) if lying else (place, value)
     panel.references = [_reference(option, ground, lying) for option in options if option.reference]
     panel.legend = Legend() if any(one.name for one in series) else None
-    if any(mark.mark in _SHADING and mark.filled is not False and mark.variant != "contours" for mark in marks):
+    if any(map(_shades, marks)):
         panel.colour_bar = ColourBar()
     return panel
 

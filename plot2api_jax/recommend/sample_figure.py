@@ -23,7 +23,7 @@ def sample_figure(
     faceted = [name for name in names if any(trait.facets for trait in catalogue.traits([name]))]
     more = catalogue.sample([name for name in names if name not in drawn and not (parts and name in faceted)])
     if faceted and len(more) == 1 and not parts:
-        more = [more[0].model_copy(update={"title": title}, deep=True) for title in ("Before", "After")]
+        more = [more[0].model_copy(update={"title": title}, deep=True) for title in ("Group A", "Group B")]
     top = max((row + span for row, span in rows), default=0)
     width = max((column + span for column, span in columns), default=0)
     width = width or math.ceil(len(more) / math.ceil(len(more) / _IN_A_ROW))

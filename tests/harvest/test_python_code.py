@@ -12,6 +12,7 @@ from plot2api_jax.harvest.chunks import (
     pair,
 )
 from plot2api_jax.harvest.python_code import PythonReader
+from plot2api_jax.recommend.scripts import sample_script
 
 
 def read(*cells, pictures=1):
@@ -177,5 +178,26 @@ def test_code_that_would_take_forever_is_given_up():
 
 
 def test_each_catalogue_example_is_read_as_its_own_label():
-    for label, entry in load_catalogue("matplotlib").entries.items():
-        assert label in read(entry.example).split()
+    catalogue = load_catalogue("matplotlib")
+    for label in catalogue.described:
+        assert label in read(sample_script(catalogue, [label])).split(), label
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "%%prun -l 10 -s cumulative\nplt.hist(x)",
+        "%%timeit -n1 -r 1 x = load()\nplt.hist(x)",
+        "%%capture --no-stderr out\n%time plt.hist(x)",
+        "?plt.bar\nplt.pie??\nplt.hist(x)",
+        "!pip install a \\\n    b\nfiles = !ls\nplt.hist(x)",
+        "%timeit plt.hist(x)",
+        "%timeit -n 10 -qo -r3 plt.hist(x)",
+        "ax = %time plt.gca()\nax.hist(x)",
+        "for x in xs:\n    %env A=1\nplt.hist(x)",
+        "text = 'a %s' \\\n%name\nplt.hist(x)",
+        ">>> plt.hist(x)",
+    ],
+)
+def test_ipythons_syntax_is_read_as_ipython_reads_it(code):
+    assert read(code) == "hist"

@@ -5,6 +5,7 @@ import pytest
 from plot2api_jax.catalogue import load_catalogue
 from plot2api_jax.harvest.chunks import NO_KNOWN_CALL, UNKNOWN_BRANCH, UNKNOWN_CODE, UNREADABLE_CODE, pair
 from plot2api_jax.harvest.r_code import RReader
+from plot2api_jax.recommend.scripts import sample_script
 
 BASE = "ggplot(d, aes(x, y))"
 
@@ -108,5 +109,6 @@ def test_other_graphics_are_dropped():
 
 
 def test_each_catalogue_example_is_read_as_its_own_label():
-    for label, entry in load_catalogue("ggplot2").entries.items():
-        assert label in read(entry.example).split()
+    catalogue = load_catalogue("ggplot2")
+    for label in catalogue.described:
+        assert label in read(sample_script(catalogue, [label])).split(), label

@@ -163,7 +163,7 @@ def test_mistakes_raise_typed_errors(recommender, altered, tiny_adapter, tmp_pat
 def test_an_adapter_comes_from_the_hub_by_id(recommender, tiny_adapter, examples, monkeypatch):
     monkeypatch.setattr(huggingface_hub, "snapshot_download", lambda repo, **_: {"some/one": str(tiny_adapter)}[repo])
     path = examples / "sketch.png"
-    assert Recommender(adapter="some/one").recommend(path) == recommender.recommend(path)
+    assert Recommender(adapter="hf://some/one").recommend(path) == recommender.recommend(path)
 
 
 def test_without_a_catalogue_a_boxplot_gets_no_matplotlib_code(recommender, altered, examples):

@@ -81,7 +81,7 @@ def test_a_facet_is_panels_on_shared_axes():
 
 
 def test_a_library_alone_implies_its_language():
-    assert [language_for(None, library) for library in (None, "ggplot2", "plotly")] == ["python", "r", "python"]
+    assert [language_for(None, library) for library in (None, "ggplot2", "matplotlib")] == ["python", "r", "python"]
     assert language_for("R", "plotly") == "r"
 
 
