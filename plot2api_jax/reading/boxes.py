@@ -1,0 +1,99 @@
+"""Rectangles in pixels."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from jaxtyping import Bool
+
+
+class Box(NamedTuple):
+    """Edges lie between pixels: the first pixel runs from 0 to 1."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def area(self) -> float:
+        return self.width * self.height
+
+    @property
+    def x(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def y(self) -> float:
+        return (self.top + self.bottom) / 2
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        """For indexing an array. It takes at least one pixel."""
+        left, top = max(round(self.left), 0), max(round(self.top), 0)
+        return slice(top, max(round(self.bottom), top + 1)), slice(left, max(round(self.right), left + 1))
+
+    def grown(self, across: float, down: float | None = None) -> "Box":
+        down = across if down is None else down
+        return Box(self.left - across, self.top - down, self.right + across, self.bottom + down)
+
+    def moved(self, across: float, down: float) -> "Box":
+        return Box(self.left + across, self.top + down, self.right + across, self.bottom + down)
+
+    def turned(self) -> "Box":
+        return Box(self.top, self.left, self.bottom, self.right)
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.left <= x <= self.right and self.top <= y <= self.bottom
+
+    def gaps(self, other: "Box") -> tuple[float, float]:
+        """The space between the two, across and down; negative where they overlap."""
+        across = max(self.left, other.left) - min(self.right, other.right)
+        return across, max(self.top, other.top) - min(self.bottom, other.bottom)
+
+    def distance(self, other: "Box") -> float:
+        return float(np.hypot(*np.maximum(self.gaps(other), 0)))
+
+    def shared(self, other: "Box") -> float:
+        """The area that both cover."""
+        return float(np.prod(np.maximum(np.negative(self.gaps(other)), 0)))
+
+
+def around(boxes: Iterable[Box]) -> Box:
+    left, top, right, bottom = zip(*boxes, strict=True)
+    return Box(min(left), min(top), max(right), max(bottom))
+
+
+def blobs(chosen: Bool[np.ndarray, "height width"], least: float = 1) -> list[tuple[Box, Bool[np.ndarray, "_ _"]]]:
+    """Each connected patch of at least `least` pixels: its box, and which pixels of the box it has."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(np.ascontiguousarray(chosen, np.uint8), connectivity=4)
+    return [
+        (Box(left, top, left + width, top + height), labels[top : top + height, left : left + width] == label)
+        for label, (left, top, width, height, area) in enumerate(stats.tolist())
+        if label and area >= least
+    ]
+
+
+def stretches(chosen: Bool[np.ndarray, " length"], bridge: float = 0) -> list[tuple[int, int]]:
+    """The start and end of each run of True, once gaps of up to `bridge` are filled."""
+    at = np.flatnonzero(chosen)
+    if not len(at):
+        return []
+    breaks = np.flatnonzero(np.diff(at) > bridge + 1)
+    return list(zip(at[np.r_[0, breaks + 1]].tolist(), (at[np.r_[breaks, -1]] + 1).tolist(), strict=True))
+
+
+def clusters(values: Iterable[float], reach: float) -> list[list[int]]:
+    """The indices of the values, in rising groups that gaps of more than `reach` part."""
+    numbers = np.array(list(values), float)
+    order = np.argsort(numbers, kind="stable")
+    return [part.tolist() for part in np.split(order, np.flatnonzero(np.diff(numbers[order]) > reach) + 1) if len(part)]

@@ -1,0 +1,30 @@
+"""Where a picture's panels are. This much of reading is needed for names too, so it leaves the words alone."""
+
+import dataclasses
+
+from PIL import Image
+
+from plot2api_jax.reading import segmenter
+from plot2api_jax.reading.boxes import Box
+from plot2api_jax.reading.panels import Frame, find_frames, territory
+from plot2api_jax.reading.scene import Scene, Segment, look_at
+
+
+@dataclasses.dataclass
+class Layout:
+    scene: Scene
+    frames: list[Frame]
+
+    @property
+    def panels(self) -> list[Frame]:
+        """The frames that are not insets, in reading order."""
+        return [frame for frame in self.frames if not frame.parent]
+
+    def boxes(self) -> list[Box]:
+        """Each panel with its words, in the picture's pixels."""
+        return [self.scene.in_picture(territory(frame, self.frames, self.scene)) for frame in self.panels]
+
+
+def survey(picture: Image.Image, segment: Segment = segmenter.segment) -> Layout:
+    scene = look_at(picture, segment)
+    return Layout(scene, find_frames(scene))

@@ -1,0 +1,116 @@
+"""Bands, areas and stacked areas: the top and bottom of each fill in some columns."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from plot2api_jax.figure import Series, Table
+from plot2api_jax.reading import colours, numbers, strokes
+from plot2api_jax.reading.boxes import blobs
+from plot2api_jax.reading.plot import Plot
+from plot2api_jax.reading.profiles import Run, profile, runs
+
+_COLUMNS = 90
+
+
+def read(plot: Plot) -> list[Series]:
+    mask = plot.mask("area")
+    covered = np.flatnonzero((mask > 0.5).any(0))
+    if len(covered) < 0.1 * plot.width:
+        return []
+    xs = np.unique(np.linspace(covered[0] + 2, covered[-1] - 2, _COLUMNS).astype(int))
+    if plot.scene.sketched:
+        spans, opacity = _outlined(plot, xs), 1.0
+        seen = [np.full(3, 128.0)] * len(spans)
+    else:
+        spans, seen, opacity = _filled(plot, xs)
+    zero, scale, reach = plot.zero, plot.down, 1.5 * plot.cell
+    if not scale.numbered and spans:
+        zero = float(max(np.nanmax(span) for span in spans))
+        scale.offset = -scale.slope * zero
+    order = sorted(range(len(spans)), key=lambda i: -np.nanmean(spans[i][1]))
+    spans, seen = [spans[i] for i in order], [seen[i] for i in order]
+    grounded = [bool(np.nanmedian(np.abs(span - zero).min(0)) < reach) for span in spans]
+    resting = [
+        np.nanmedian(np.abs(np.nan_to_num(b[0], nan=zero) - a[1])) < reach
+        for b, a in zip(spans, spans[1:], strict=False)
+    ]
+    stacked = len(spans) > 1 and grounded[0] and np.mean(resting) > 0.6
+    kept = _bends(spans, plot.cell if plot.scene.sketched else 1.5)
+    found, below = [], np.full(len(xs), zero)
+    for span, colour, on_ground, entry in zip(spans, seen, grounded, plot.names(seen, ("patch",)), strict=True):
+        at = kept if stacked else [i for i in _bends([span], 1.5) if np.isfinite(span[0, i])]
+        if len(at) < 2:
+            continue
+        data = Table(place=plot.across.at(xs[at] + 0.5))
+        top, bottom = strokes.filled(span[0]), strokes.filled(span[1])
+        if stacked:
+            top = np.fmin(top, below)
+            lengths = [scale.exact(top[i]) - (0 if below[i] == zero else scale.exact(below[i])) for i in at]
+            data.value, below = [numbers.rounded(length, scale.step(zero)) for length in lengths], top
+        elif on_ground:
+            data.value = scale.values(np.where(np.abs(top - zero) > np.abs(bottom - zero), top, bottom)[at])
+        else:
+            data = data.model_copy(update={"low": scale.values(bottom[at]), "high": scale.values(top[at])})
+        series = Series(mark="area" if data.value else "band", data=data, origin=scale.origin, lying=plot.lying)
+        own, series.opacity = colours.unblend(colour, plot.paper, plot.inks)
+        if series.opacity == 1 and opacity < 1:
+            own, series.opacity = colours.opaque(colour, plot.paper, opacity), opacity
+        series.colour, series.stacked = plot.ink_code(own), bool(stacked)
+        series.name = entry.name if entry else ""
+        found.append(series)
+    return found
+
+
+def _outlined(plot: Plot, xs: np.ndarray) -> list[np.ndarray]:
+    spans = []
+    for box, chosen in blobs((plot.mask("area") > 0.5) & (plot.mask("edge") < 0.3), 0.015 * plot.width * plot.height):
+        whole = np.zeros((plot.height, plot.width), bool)
+        whole[box.slices] = chosen
+        columns = whole[:, xs]
+        span = np.array([columns.argmax(0) - plot.cell / 2, plot.height - columns[::-1].argmax(0) + plot.cell / 2])
+        spans.append(np.where(columns.any(0), span, np.nan))
+    return spans
+
+
+def _filled(plot: Plot, xs: np.ndarray) -> tuple[list[np.ndarray], list[colours.Colour], float]:
+    """Each pure fill's top and bottom in each column, its colour, and the opacity that their overlaps show."""
+    mask = plot.mask("area")
+    found: list[tuple[int, Run]] = []
+    for i, x in enumerate(xs):
+        line = profile(plot.pixels[:, max(x - 1, 0) : x + 2])
+        for run in runs(line, bridge=1.5 * plot.cell, tolerance=5):
+            if colours.apart(run.colour, plot.paper) > 6 and mask[run.span, x].mean() > 0.35:
+                found.append((i, run))
+    found.sort(key=lambda each: each[1].start - each[1].end)
+    tints = colours.group([run.colour for _, run in found], 5)
+    areas = np.bincount(tints, [run.end - run.start for _, run in found], minlength=1)
+    counts = np.bincount(tints, minlength=1)
+    common = [int(tint) for tint in np.argsort(-areas)[:14] if areas[tint] > 0.015 * areas.sum() and counts[tint] > 5]
+    seen = [found[tints.index(tint)][1].colour for tint in common]
+    stroke = [any(colours.apart(colour, ink) < 12 for ink in plot.inks) for colour in seen]
+    keys = [entry.colour for entry in plot.entries if entry.key == "patch"]
+    known = [
+        i
+        for i, colour in enumerate(seen)
+        if any(colours.apart(colour, key) < 5 for key in keys)
+        or any(colours.unlike(colour, ink, plot.paper, 0.05) < 2.5 for ink in plot.inks)
+    ]
+    parts, opacity = colours.layers(seen, plot.paper, known)
+    pure = [
+        i
+        for i in sorted(set().union(*parts))
+        if not (stroke[i] and areas[common[i]] < 4 * plot.cell * counts[common[i]])
+    ]
+    spans = np.full((len(seen), 2, len(xs)), np.nan)
+    for (column, run), tint in zip(found, tints, strict=True):
+        for i in parts[common.index(tint)] if tint in common else ():
+            spans[i, :, column] = np.fmin(spans[i, 0, column], run.start), np.fmax(spans[i, 1, column], run.end)
+    return [spans[i] for i in pure], [seen[i] for i in pure], opacity
+
+
+def _bends(spans: Sequence[np.ndarray], tolerance: float) -> list[int]:
+    """The columns that are needed to draw all the outlines."""
+    sides = [side for span in spans for side in span if np.isfinite(side).any()]
+    spread = [np.where(np.arange(len(side) * 8) % 8 == 0, np.repeat(side, 8), np.nan) for side in sides]
+    return sorted({int(x // 8) for side in spread for x in strokes.corners(side, tolerance)[:, 0]})

@@ -1,0 +1,100 @@
+"""Histograms: bins that touch, alone, stacked, or seen through one another."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from plot2api_jax.figure import Series, Table
+from plot2api_jax.reading import colours, numbers
+from plot2api_jax.reading.marks import fills
+from plot2api_jax.reading.marks.blocks import Block
+from plot2api_jax.reading.plot import Plot
+
+
+def read(plot: Plot, blocks: Sequence[Block]) -> list[Series]:
+    if not blocks:
+        return []
+    tints = [0] * len(blocks) if plot.scene.sketched else colours.group([block.colour for block in blocks], 8)
+    areas = np.bincount(tints, [block.box.area for block in blocks])
+    common = [int(tint) for tint in np.argsort(-areas)[:14] if areas[tint] > 0.006 * areas.sum()]
+    largest = [
+        max((b for b, t in zip(blocks, tints, strict=True) if t == tint), key=lambda b: b.box.area) for tint in common
+    ]
+    seen = [block.colour for block in largest]
+    keyed = [i for i, colour in enumerate(seen) if any(colours.apart(colour, e.colour) < 5 for e in plot.entries)]
+    parts, opacity = colours.layers(seen, plot.paper, keyed)
+    pure = sorted(set().union(*parts))
+    members = {
+        i: [b for b, t in zip(blocks, tints, strict=True) if t in common and i in parts[common.index(t)]] for i in pure
+    }
+    zero = (
+        plot.zero
+        if plot.down.numbered
+        else float(np.median([(b.box.bottom, b.box.top)[plot.down.slope > 0] for b in blocks]))
+    )
+
+    def ends(block: Block) -> list[float]:
+        return sorted((block.box.top, block.box.bottom), key=lambda row: abs(row - zero))
+
+    def footing(i: int) -> float:
+        return float(np.mean([abs(ends(block)[0] - zero) for block in members[i]]))
+
+    stacked = opacity == 1 and len(pure) > 1 and _is_stack([members[i] for i in pure], zero)
+    pure = sorted(pure, key=footing if stacked else lambda i: np.mean([block.box.x for block in members[i]]))
+    if not plot.down.numbered:
+        plot.down.offset = -plot.down.slope * zero
+    found, scale = [], plot.down
+    for i, entry in zip(pure, plot.names([seen[i] for i in pure], ("patch", "marker")), strict=True):
+        own = blocks if stacked else members[i]
+        edges = _edges(
+            plot,
+            own,
+            [block for block in own if stacked or block.colour is seen[i] or colours.apart(block.colour, seen[i]) <= 8],
+        )
+        values = []
+        for middle in (edges[1:] + edges[:-1]) / 2:
+            here = [ends(block) for block in members[i] if block.box.left - 1 <= middle <= block.box.right + 1]
+            near, far = (
+                pick((end[k] for end in here), key=lambda row: abs(row - zero), default=zero)
+                for k, pick in enumerate((min, max))
+            )
+            start = scale.exact(near) if stacked and abs(near - zero) > 3 else 0
+            values.append(numbers.rounded(scale.exact(far) - start, scale.step(far)) if here else 0.0)
+        bounds = [numbers.rounded(plot.across.exact(edge), plot.across.step(edge) / 4) for edge in edges]
+        if bounds[0] > bounds[-1]:
+            bounds, values = bounds[::-1], values[::-1]
+        data = Table(start=[*bounds[:-1]], end=[*bounds[1:]], value=[*values])
+        series = Series(mark="histogram", data=data, origin=scale.origin, lying=plot.lying, stacked=stacked)
+        series.name = entry.name if entry else ""
+        fills.dress(plot, series, [largest[i]])
+        if opacity < 1 and series.opacity == 1:
+            series.colour, series.opacity = (
+                colours.code(colours.usual(colours.opaque(seen[i], plot.paper, opacity), 6)),
+                opacity,
+            )
+        found.append(series)
+    return found
+
+
+def _is_stack(members: Sequence[Sequence[Block]], zero: float) -> bool:
+    """A hidden histogram also starts on another, but then where the other has ended it stands on the axis."""
+    lifted = [np.mean([min(abs(b.box.top - zero), abs(b.box.bottom - zero)) > 3 for b in blocks]) for blocks in members]
+    return bool(max(lifted) > 0.6)
+
+
+def _edges(plot: Plot, blocks: Sequence[Block], pure: Sequence[Block]) -> np.ndarray:
+    """Bins are of one width, though neighbours of one height show as one block and an overlap cuts some in two."""
+    left, right = min(block.box.left for block in blocks), max(block.box.right for block in blocks)
+    if plot.scene.sketched:
+        return np.linspace(left, right, len(blocks) + 1)
+    sides = np.array([side for block in pure for side in (block.box.left, block.box.right)])
+    weights = np.repeat([block.box.height for block in pure], 2) ** 0.5
+    counts = np.arange(1, min(int((right - left) / 3), 150) + 2)
+    phases = (sides - left) / (right - left) * counts[:, None]
+    widths = (right - left) / counts
+    on_edge = np.abs(phases - np.round(phases)) * widths[:, None] <= np.minimum(2.5, widths / 4)[:, None]
+    # Narrow bins put any side near an edge, so what chance would give is taken off.
+    chance = np.minimum(5 / widths, 0.5)
+    return np.linspace(
+        left, right, counts[((on_edge @ weights / weights.sum() - chance) / (1 - chance) - 0.001 * counts).argmax()] + 1
+    )

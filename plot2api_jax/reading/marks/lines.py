@@ -1,0 +1,260 @@
+"""Lines and steps: each ink is followed across the plot, and its markers or corners become the rows."""
+
+import dataclasses
+import itertools
+
+import cv2
+import numpy as np
+from jaxtyping import Float
+
+from plot2api_jax.figure import Series, Table
+from plot2api_jax.figure.series import Dash
+from plot2api_jax.reading import colours, printed, strokes
+from plot2api_jax.reading.boxes import Box, clusters, stretches
+from plot2api_jax.reading.colours import Colour
+from plot2api_jax.reading.marks import errors, markers
+from plot2api_jax.reading.plot import Plot
+from plot2api_jax.reading.strokes import Trace
+
+MOST_LINES = 16
+Points = Float[np.ndarray, "points 2"]
+
+
+@dataclasses.dataclass(eq=False)
+class Stroke:
+    trace: Trace
+    colour: Colour
+    thickness: float
+    dash: Dash
+
+
+def find_strokes(plot: Plot) -> list[Stroke]:
+    mask = plot.mask("line")
+    ys, xs = np.nonzero((cv2.dilate(mask, np.ones((3, 3), np.uint8)) > 0.2) & ~plot.lettered)
+    seen, behind = plot.pixels[ys, xs].astype(np.float32), plot.behind[ys, xs].astype(np.float32)
+    contrast = np.zeros(mask.shape, np.float32)
+    contrast[ys, xs] = np.linalg.norm(seen - behind, axis=1)
+    # The middle of a stroke shows its ink best.
+    strongest = cv2.dilate(contrast, np.ones((3, 3), np.uint8))[ys, xs]
+    ridge = (contrast[ys, xs] >= 0.93 * strongest) & (strongest > 35) & (mask[ys, xs] > 0.45)
+    known = [entry.colour for entry in plot.entries if entry.key != "patch"]
+    inks = strokes.inks(seen[ridge], behind[ridge], max(0.09 * plot.width, 0.012 * ridge.sum()), known)
+    if not inks:
+        return []
+    unlike = np.stack([colours.unlike(seen, ink, behind, 0.5) for ink in inks])
+    sure = (unlike.min(0) < 45) & (contrast[ys, xs] > np.maximum(25, 0.55 * strongest))
+    found: list[Stroke] = []
+    for index in np.argsort(-np.bincount(unlike.argmin(0)[sure & ridge], minlength=len(inks))):
+        own = sure & (unlike.argmin(0) == index)
+        evidence = np.zeros(mask.shape, np.float32)
+        evidence[ys[own], xs[own]] = np.clip(1.5 * mask[ys[own], xs[own]], 0.1, 1) * (1 - unlike[index, own] / 60)
+        same_ink = _follow_all(plot, evidence, inks[index], found)
+        if plot.scene.sketched:
+            _uncross(same_ink)
+        found += same_ink
+    return found[:MOST_LINES]
+
+
+def _follow_all(plot: Plot, evidence: np.ndarray, ink: Colour, others: list[Stroke]) -> list[Stroke]:
+    """Every stroke of one ink, the plainest first."""
+    found: list[Stroke] = []
+    mask, inked = plot.mask("line"), evidence > 0
+    while len(found) < 8 and evidence.any(0).mean() > 0.08:
+        trace = _trimmed(strokes.follow(evidence), mask, plot.cell)
+        seen, whole = np.isfinite(trace), strokes.filled(trace)
+        span = np.isfinite(whole)
+        if seen.sum() < (0.15 if found else 0.06) * plot.width:
+            break
+        length = float(np.hypot(1, np.diff(whole[span])).sum())
+        band = strokes.drawn(whole, plot.height, 2.2 * plot.cell)
+        thickness = float(np.clip((inked & band).sum() / (length * seen[span].mean()), 1, 2 * plot.cell))
+        evidence[strokes.drawn(whole, plot.height, thickness + 1.1 * plot.cell)] = 0
+        beside = [np.abs(strokes.filled(other.trace) - whole) for other in others + found]
+        reach = (thickness + 2) * np.hypot(1, np.nan_to_num(np.gradient(whole)))
+        copied = np.any([gap <= reach for gap in beside], axis=0)[seen].mean() if beside else 0
+        on_mask = mask[np.clip(whole[span], 0, plot.height - 1).astype(int), np.flatnonzero(span)] > 0.3
+        if copied < 0.75 and on_mask.mean() > 0.6 and (seen[span].mean() > 0.25 or not found):
+            hidden = np.any([gap <= 2 * reach for gap in beside], axis=0) if beside else False
+            dash = (
+                "solid"
+                if plot.scene.sketched and seen[span].mean() > 0.75
+                else strokes.dash_of((seen | hidden)[span], thickness)
+            )
+            found.append(Stroke(trace, ink, thickness, dash))
+    return found
+
+
+def _trimmed(trace: Trace, mask: np.ndarray, cell: float) -> Trace:
+    """Without the specks beyond its ends, which the way across picked up."""
+    whole = strokes.filled(trace)
+    columns = np.flatnonzero(np.isfinite(whole))
+    on_mask = np.zeros(len(trace), bool)
+    on_mask[columns] = mask[np.clip(whole[columns], 0, len(mask) - 1).astype(int), columns] > 0.15
+    parts = stretches(np.isfinite(trace) | on_mask, 3 * cell)
+    counts = [int(np.isfinite(trace[start:end]).sum()) for start, end in parts]
+    for (start, end), count in zip(parts, counts, strict=True):
+        if count < 0.15 * max(counts):
+            trace[start:end] = np.nan
+    return trace
+
+
+def _uncross(found: list[Stroke]) -> None:
+    """Where two strokes of one ink meet, each goes on the way that bends it least."""
+    for a, b in itertools.combinations(found, 2):
+        first, second = strokes.filled(a.trace), strokes.filled(b.trace)
+        for start, end in stretches(np.abs(first - second) < 2 * a.thickness + 4, 8):
+            if start >= 14 and end + 14 < len(first):
+                before, after = (first - second)[start - 14], (first - second)[end + 13]
+                if before * after > 0 and min(abs(before), abs(after)) > 3 * a.thickness + 6:
+                    a.trace[end:], b.trace[end:] = b.trace[end:].copy(), a.trace[end:].copy()
+                    first, second = strokes.filled(a.trace), strokes.filled(b.trace)
+
+
+def read(plot: Plot, found: list[Stroke], centres: list[markers.Centre]) -> list[Series]:
+    """Takes from `centres` those that are on a line."""
+    own = _share_out(plot, found, centres)
+    marked = [len(on) >= 3 or (len(on) == 2 and _fits(stroke, on, plot)) for stroke, on in zip(found, own, strict=True)]
+    shared = np.array([centre.x for on, has in zip(own, marked, strict=True) if has for centre in on])
+    stations = [
+        float(np.median(shared[group])) for group in clusters(shared, 0.6 * plot.cell) if len(group) > 0.4 * sum(marked)
+    ]
+    seen = [stroke.colour for stroke in found]
+    entries = plot.names(seen, ("line", "marker", "label"), [stroke.dash for stroke in found])
+    order = sorted(
+        range(len(found)),
+        key=lambda i: plot.entries.index(e) if (e := entries[i]) else len(plot.entries) + np.nanmean(found[i].trace),
+    )
+    seconds = dict(zip(order, plot.on_second([seen[i] for i in order], alone=plot.amount("bar") < 10), strict=True))
+    series = []
+    for i in order:
+        stroke, entry, scale = found[i], entries[i], plot.second if seconds[i] and plot.second else plot.down
+        step = "step" in plot.named and _is_steps(stroke.trace)
+        points = _steps(stroke, plot) if step else _vertices(plot, stroke, own[i] if marked[i] else [], stations)
+        if (
+            marked[i]
+            and not step
+            and len(own[i]) < 0.3 * len(points)
+            and len(own[i]) > 3
+            and "point" in plot.named
+            and not _fits(stroke, own[i], plot)
+        ):
+            marked[i] = False  # a trend through a cloud
+        data = Table(place=plot.across.at(points[:, 0]), value=scale.values(points[:, 1]))
+        line = Series(mark="step" if step else "line", data=data, origin=scale.origin, lying=plot.lying)
+        line.name, line.dash = (
+            (entry.name, entry.dash if entry.key == "line" and stroke.dash != "solid" != entry.dash else stroke.dash)
+            if entry
+            else ("", stroke.dash)
+        )
+        colour = colours.usual(
+            entry.colour if entry and entry.key == "line" and not plot.scene.sketched else stroke.colour
+        )
+        line.colour, line.second_axis = plot.ink_code(colour), seconds[i]
+        plot.inks.append(colour)
+        if marked[i]:
+            line.marker = markers.shape_of(plot, own[i])[0]
+            centres[:] = [centre for centre in centres if centre not in own[i]]
+        if len(points) <= 40:
+            errors.add_to(plot, line, [(x, y) for x, y in points], scale)
+            slack = abs(scale.exact(0) - scale.exact(plot.height)) * 0.02
+            spots = [Box(x, y, x, y).grown(2 * plot.cell, plot.cell) for x, y in points]
+            printed.print_on(line, printed.beside(plot, spots, data.value, slack), slack)
+        series.append(line)
+    return series
+
+
+def _share_out(plot: Plot, found: list[Stroke], centres: list[markers.Centre]) -> list[list[markers.Centre]]:
+    """The markers on each stroke. One that several pass through goes to that of its colour."""
+    own: list[list[markers.Centre]] = [[] for _ in found]
+    paths = [
+        np.c_[np.flatnonzero(np.isfinite(whole)) + 0.5, whole[np.isfinite(whole)]]
+        for whole in (strokes.filled(s.trace) for s in found)
+    ]
+    for centre in centres if found else ():
+        gaps = np.array([np.hypot(*(path - (centre.x, centre.y)).T).min() for path in paths])
+        unlike = np.array([colours.unlike(centre.colour, stroke.colour, plot.paper) for stroke in found])
+        best = int((gaps / plot.cell + unlike / 40).argmin())
+        if gaps[best] < (0.7 if unlike[best] > 50 else 1.3) * plot.cell + 1:
+            own[best].append(centre)
+    # Points that merely lie near a trend have many fellows that do not.
+    for on in own:
+        alike = [centre for centre in centres if on and colours.apart(centre.colour, on[0].colour) < 40]
+        if sum(not any(centre in each for each in own) for centre in alike) > max(len(on), 3):
+            on.clear()
+    return [sorted(on, key=lambda centre: centre.x) for on in own]
+
+
+def _misfit(trace: Trace, points: Points) -> np.ndarray:
+    """How far each column of the trace is from the straight lines through the points."""
+    columns = np.flatnonzero(np.isfinite(trace))
+    line = np.interp(np.arange(len(trace)) + 0.5, *points.T)
+    beyond = np.maximum(np.maximum(points[0, 0] - columns, columns - points[-1, 0]), 0)
+    return np.abs(trace - line)[columns] / np.hypot(1, np.gradient(line))[columns] + np.maximum(beyond - 8, 0)
+
+
+def _fits(stroke: Stroke, on: list[markers.Centre], plot: Plot) -> bool:
+    return bool(np.percentile(_misfit(stroke.trace, np.array([(c.x, c.y) for c in on])), 85) < 0.5 * plot.cell + 1)
+
+
+def _vertices(plot: Plot, stroke: Stroke, on: list[markers.Centre], stations: list[float]) -> Points:
+    """The simplest rows that draw the stroke: at its markers, at the ticks, at even steps, or else at its corners."""
+    whole = strokes.filled(stroke.trace)
+    columns = np.flatnonzero(np.isfinite(whole))
+    first, last = columns[0] + 0.5 * stroke.thickness, columns[-1] + 1 - 0.5 * stroke.thickness
+    tolerance = 1.0 * plot.cell if plot.scene.sketched else 0.3 * stroke.thickness + 0.9
+
+    def at(places: list[float]) -> Points:
+        inside = [x for x in sorted(places) if first - 1.5 * plot.cell <= x <= last + 1.5 * plot.cell]
+        return np.c_[inside, np.interp(inside, columns + 0.5, whole[columns])].reshape(-1, 2)
+
+    if on:
+        points = np.array([(centre.x, centre.y) for centre in on])
+        missed = at([x for x in stations if np.abs(points[:, 0] - x).min() > 1.2 * plot.cell])
+        ends = at(
+            [x for x in (first + 2, last - 2) if np.abs(np.r_[points[:, 0], missed[:, 0]] - x).min() > 3 * plot.cell]
+        )
+        points = np.concatenate([points, missed, ends])
+        points = points[np.argsort(points[:, 0])]
+        points[:, 0] = [
+            min(stations, key=lambda s: abs(s - x))
+            if stations and min(abs(s - x) for s in stations) < 0.6 * plot.cell
+            else x
+            for x in points[:, 0]
+        ]
+        points = points[np.diff(points[:, 0], prepend=-9) > 1]
+        if len(points) > 1 and np.percentile(_misfit(stroke.trace, points), 85) < tolerance + 0.5 * plot.cell:
+            return points
+    fewest = strokes.corners(stroke.trace, tolerance)
+    tried = [at(plot.across.places)] * (plot.across.kind == "category" or len(fewest) > 2)
+    tried += [
+        at(np.linspace(first, last, count).tolist())
+        for count in range(max(len(fewest) // 2, 2), min(2 * len(fewest), 60))
+    ]
+    for points in tried if not plot.scene.sketched else ():
+        if len(points) > 1 and np.percentile(_misfit(stroke.trace, points), 93) < tolerance:
+            return points
+    return fewest
+
+
+def _is_steps(trace: Trace) -> bool:
+    seen = trace[np.isfinite(trace)]
+    return bool(np.mean(np.abs(seen[4:] - seen[:-4]) < 2) > 0.6)
+
+
+def _steps(stroke: Stroke, plot: Plot) -> Points:
+    whole = strokes.filled(stroke.trace)
+    level = np.abs(np.diff(whole)) < 0.8
+    treads = [
+        (start, float(np.median(whole[start : end + 1])))
+        for start, end in stretches(level)
+        if end - start >= 0.7 * plot.cell
+    ]
+    treads = [
+        tread
+        for tread, before in zip(treads, [(0, -99), *treads], strict=False)
+        if abs(tread[1] - before[1]) > 0.4 * plot.cell
+    ]
+    last = np.flatnonzero(np.isfinite(whole))[-1]
+    return np.array(
+        [*((x - stroke.thickness / 2, y) for x, y in treads), (last, treads[-1][1] if treads else whole[last])], float
+    )

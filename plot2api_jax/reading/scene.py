@@ -1,0 +1,89 @@
+"""A picture at a size for reading, with the segmenter's masks of its parts."""
+
+import dataclasses
+import functools
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+from jaxtyping import Float, UInt8
+from PIL import Image
+
+from plot2api_jax.figure.parts import PARTS, canvas_for, stretched
+from plot2api_jax.images.preprocess import content_box
+from plot2api_jax.reading.boxes import Box
+from plot2api_jax.reading.colours import Colour, commonest
+
+Pixels = UInt8[np.ndarray, "height width 3"]
+Plane = Float[np.ndarray, "height width"]
+Segment = Callable[[Pixels], Float[np.ndarray, "rows columns parts"]]
+
+_FEWEST_PIXELS, _MOST_PIXELS = 200_000, 1_800_000
+
+
+@dataclasses.dataclass
+class Scene:
+    """`pixels` show the `region` of a picture, without its wide margins."""
+
+    pixels: Pixels
+    masks: Float[np.ndarray, "rows columns parts"]
+    region: Box
+
+    @property
+    def box(self) -> Box:
+        return Box(0, 0, self.pixels.shape[1], self.pixels.shape[0])
+
+    @property
+    def cell(self) -> float:
+        """The side of a mask's cell, in pixels: about how far a mask may be out."""
+        return float(np.sqrt(self.box.area / np.prod(self.masks.shape[:2])))
+
+    @functools.cached_property
+    def sketched(self) -> bool:
+        return bool(self.coarse("sketch").mean() > 0.5)
+
+    @functools.cached_property
+    def paper(self) -> Colour:
+        return commonest(self.pixels[::3, ::3][self.mask("axes")[::3, ::3] < 0.5])
+
+    def coarse(self, part: str) -> Float[np.ndarray, "rows columns"]:
+        return np.ascontiguousarray(self.masks[..., PARTS.index(part)])
+
+    def mask(self, part: str, box: Box | None = None) -> Plane:
+        """How likely each pixel of the box, or of the whole scene, is to be in the part."""
+        rows, columns = (box or self.box).slices
+        down, across = np.divide(self.masks.shape[:2], self.pixels.shape[:2])
+        to_cells = np.array(
+            [[across, 0, (columns.start + 0.5) * across - 0.5], [0, down, (rows.start + 0.5) * down - 0.5]]
+        )
+        size, flags = (columns.stop - columns.start, rows.stop - rows.start), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(self.coarse(part), to_cells, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+    def in_picture(self, box: Box) -> Box:
+        scale = self.region.width / self.box.width
+        return Box(*np.multiply(box, scale).tolist()).moved(self.region.left, self.region.top)
+
+    def from_picture(self, box: Box) -> Box:
+        scale = self.box.width / self.region.width
+        return Box(*np.multiply(box.moved(-self.region.left, -self.region.top), scale).tolist())
+
+
+def look_at(picture: Image.Image, segment: Segment) -> Scene:
+    whole = Box(0, 0, *picture.size)
+    content = Box(*(content_box(picture) or whole))
+    margin = round(0.03 * max(content.width, content.height)) + 2
+    region = Box(*np.clip(content.grown(margin), 0, picture.size * 2).tolist())
+    scale = float(np.sqrt(np.clip(region.area, _FEWEST_PIXELS, _MOST_PIXELS) / region.area))
+    size = [int(np.clip(round(side * scale), 8, 4000)) for side in (region.width, region.height)]
+    pixels = np.asarray(picture.resize((size[0], size[1]), Image.Resampling.BICUBIC, region, reducing_gap=3))
+    scene = Scene(pixels, segment(stretched(pixels, canvas_for((size[0], size[1])))), region)
+    return Scene(_evenly_lit(pixels), scene.masks, region) if scene.sketched else scene
+
+
+def _evenly_lit(pixels: Pixels) -> Pixels:
+    """A sketch on white paper, whatever its paper and its light were."""
+    if np.median(pixels[::4, ::4]) < 70:  # light ink on a dark board: keep each ink's hue
+        pixels = 255 - pixels.max(2, keepdims=True) + (pixels - pixels.min(2, keepdims=True))
+    small = cv2.resize(pixels, (48, 48), interpolation=cv2.INTER_AREA)
+    light = cv2.GaussianBlur(cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((21, 21), np.uint8)), (0, 0), 3)
+    return cv2.divide(pixels, cv2.resize(light, pixels.shape[1::-1]), scale=255)
