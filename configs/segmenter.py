@@ -22,7 +22,7 @@ def get_config() -> ConfigDict:
 
     config.data = data = ConfigDict()
     # A source is {"style": chart, sketch or ggplot, "count": N, "seed": S}. What the cache lacks is drawn first.
-    counts = {"chart": 7000, "sketch": 3500, "ggplot": 400}
+    counts = {"chart": 7000, "sketch": 3500, "ggplot": 300}
     data.train = tuple({"style": style, "count": count, "seed": 1} for style, count in counts.items())
     data.validation = ({"style": "chart", "count": 100, "seed": 2}, {"style": "sketch", "count": 30, "seed": 2})
     data.workers = 1  # processes that draw, and threads that read
