@@ -6,42 +6,30 @@ import mimetypes
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Annotated, Any
-from urllib.parse import quote
 
 from fastapi import FastAPI, Query, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
 from PIL import Image
+from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 
 from plot2api_jax import __version__
-from plot2api_jax.catalogue import Catalogue
 from plot2api_jax.errors import ConfigError, Plot2ApiError
-from plot2api_jax.images import MAX_BYTES, Box
+from plot2api_jax.images import Box, page_count, read_image
 from plot2api_jax.recommend.recommender import Recommender
-from plot2api_jax.recommend.scripts import sample_script
-from plot2api_jax.web import schema
+from plot2api_jax.recommend.result import Recommendation
+from plot2api_jax.web import chart, schema
 from plot2api_jax.web.guard import Guard
 from plot2api_jax.web.lanes import Lanes
+from plot2api_jax.web.openapi import TAKES_A_FIGURE, TAKES_A_FILE, describe
+from plot2api_jax.web.service import Service
 from plot2api_jax.web.uploads import Uploads
 
 STATIC = Path(__file__).parent / "static"
-_TAKES_A_FILE: dict[str, Any] = {
-    "openapi_extra": {
-        "requestBody": {
-            "required": True,
-            "description": "The picture's file: PNG, JPEG, WebP, GIF, BMP, TIFF, HEIC, AVIF, SVG or PDF.",
-            "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
-        }
-    },
-    "responses": {
-        403: {"model": schema.Error, "description": "The request comes from another site's page."},
-        413: {"model": schema.Error, "description": "The file is too large."},
-        415: {"model": schema.Error, "description": "The body is a form, not the file itself."},
-        422: {"model": schema.Error, "description": "The file is no readable picture, or a parameter is wrong."},
-    },
-}
+SAMPLE = STATIC / "examples" / "bars.webp"
+PAGES_SEARCHED = 30
 
 # Windows' registry may call scripts plain text, which browsers refuse to run; Python 3.11 does not know WebP.
 mimetypes.add_type("text/javascript", ".js")
@@ -55,43 +43,94 @@ class Jpeg(Response):
 def create_app(recommenders: Mapping[str, Recommender], hosts: Collection[str] | None = ("localhost",)) -> FastAPI:
     """`recommenders` are by language, the default first. `hosts` is as for `Guard`."""
     # FastAPI's own docs pages load their scripts from a CDN.
-    app = FastAPI(title="plot2api", version=__version__, docs_url=None, redoc_url=None)
+    app = FastAPI(title="plot2api", version=__version__, docs_url=None, redoc_url=None, openapi_url=None)
     app.add_middleware(Guard, hosts=hosts)
-    for kind in (Plot2ApiError, HTTPException, RequestValidationError):
+    for kind in (Plot2ApiError, HTTPException, RequestValidationError, ValidationError):
         app.add_exception_handler(kind, _one_line)
+    service = Service(recommenders)
+    _add_work(app, service)
+    _add_look_ups(app, service)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    return app
+
+
+def _add_work(app: FastAPI, service: Service) -> None:
     uploads, lanes = Uploads(), Lanes()
-    catalogues = {language: recommender.adapter.catalogue for language, recommender in recommenders.items()}
 
-    @app.post("/api/recommend", response_model=schema.Recommendation, **_TAKES_A_FILE)
+    @app.post("/api/recommend", response_model=Recommendation, **TAKES_A_FILE)
     async def recommend(request: Request, options: Annotated[schema.Options, Query()]) -> Response:
-        """Names the APIs that draw a picture, and gives code that runs."""
-        recommender = recommenders.get(options.language or next(iter(recommenders)))
-        if recommender is None:
-            raise ConfigError(f"the language must be one of {', '.join(recommenders)}")
-        crop = None if options.crop is None else _box(options.crop)
+        """Names the APIs that draw a picture, and gives its description and a script that draws it."""
+        language, crop = service.language(options.language, options.library), _box(options.crop)
+        lane = lanes.reading if options.code or options.occlude else lanes.names
         async with uploads.body(request) as file:
-            work = functools.partial(_recommend, recommender, options)
-            return JSONResponse(await lanes.on_picture(lanes.names, work, file, options.page, crop))
+            work = functools.partial(service.recommend, language, options, file)
+            return await lanes.on_picture(lane, lambda image: JSONResponse(work(image)), file, options.page, crop)
 
-    @app.post("/api/picture", response_class=Jpeg, **_TAKES_A_FILE)
+    @app.post("/api/chart", response_model=schema.Chart, **TAKES_A_FIGURE)
+    async def draw(request: Request) -> Response:
+        """Draws a description, after any edits, and gives its script and its table."""
+
+        def work(body: bytes) -> Response:
+            answer = chart.chart(schema.ChartRequest.model_validate_json(body), service.catalogues)
+            return Response(answer.model_dump_json(), media_type="application/json")
+
+        async with uploads.body(request, chart.MAX_BODY) as body:
+            return await lanes.charts.run(work, body)
+
+    @app.post("/api/picture", response_class=Jpeg, **TAKES_A_FILE)
     async def picture(request: Request, options: Annotated[schema.PictureOptions, Query()]) -> Response:
         """Gives a picture back as it is read, upright and opaque, in a format that every browser shows."""
+        crop = _box(options.crop)
         async with uploads.body(request) as file:
-            return Jpeg(await lanes.on_picture(lanes.names, _jpeg, file, options.page, None))
+            return Jpeg(await lanes.on_picture(lanes.names, _jpeg, file, options.page, crop))
 
+    @app.post("/api/pages", **TAKES_A_FILE)
+    async def pages(request: Request) -> schema.Pages:
+        """Counts the pages of a PDF or TIFF, and finds the first that holds a plot."""
+        async with uploads.body(request) as file:
+            count = await lanes.waiting.run(page_count, file)
+            for page in range(1, min(count, PAGES_SEARCHED) + 1) if count > 1 else ():
+                if await request.is_disconnected():
+                    break
+                if await lanes.on_picture(lanes.names, service.holds_plot, file, page, None):
+                    return schema.Pages(pages=count, first_plot=page)
+        return schema.Pages(pages=count, first_plot=None)
+
+
+def _add_look_ups(app: FastAPI, service: Service) -> None:
     @app.get("/api/settings")
     async def settings() -> schema.Settings:
-        """Lists the languages, with a preview and an example for each API."""
-        languages = [_language(language, catalogue) for language, catalogue in catalogues.items()]
-        return schema.Settings(languages=languages, max_bytes=MAX_BYTES)
+        """Lists the languages and libraries, with a preview and an example for each API."""
+        return service.settings
+
+    @app.get("/api/example", responses={422: TAKES_A_FILE["responses"][422]})
+    def example(
+        label: Annotated[str, Query(description="An API, by its label in /api/settings.")],
+        language: Annotated[str | None, Query(description="That of the label.")] = None,
+        library: Annotated[str | None, Query(description="That of the script.")] = None,
+    ) -> schema.Example:
+        """Gives a script that draws one API, with sample data."""
+        return schema.Example(code=service.example(service.language(language, library), label, library))
 
     @app.get("/api/preview", include_in_schema=False)
     async def preview(language: str, label: str) -> Response:
-        catalogue = catalogues.get(language)
+        catalogue = service.catalogues.get(language)
         entry = catalogue.entries.get(label) if catalogue else None
         if entry is None or entry.preview is None:
             raise HTTPException(404, "there is no such preview")
         return FileResponse(entry.preview)
+
+    @app.get("/api/ping", include_in_schema=False)
+    async def ping() -> Response:
+        return Response(status_code=204)
+
+    @app.get("/openapi.json", include_in_schema=False)
+    @functools.cache
+    def openapi() -> dict[str, Any]:
+        file = SAMPLE.read_bytes()
+        return describe(
+            app, service, service.recommend(service.language(None), schema.Options(top=2), file, read_image(file))
+        )
 
     @app.get("/", include_in_schema=False)
     async def page() -> Response:
@@ -101,16 +140,10 @@ def create_app(recommenders: Mapping[str, Recommender], hosts: Collection[str] |
     async def docs() -> Response:
         return FileResponse(STATIC / "docs.html")
 
-    app.mount("/static", StaticFiles(directory=STATIC))
-    return app
 
-
-def _recommend(recommender: Recommender, options: schema.Options, picture: Image.Image) -> dict[str, Any]:
-    result = recommender.recommend(picture, **options.model_dump(include={"top", "panels", "occlude"}))
-    return result.to_dict(heat=options.heat or options.occlude)
-
-
-def _box(text: str) -> Box:
+def _box(text: str | None) -> Box | None:
+    if text is None:
+        return None
     try:
         left, top, right, bottom = map(float, text.split(","))
     except ValueError:
@@ -124,22 +157,11 @@ def _jpeg(image: Image.Image) -> bytes:
     return encoded.getvalue()
 
 
-def _language(language: str, catalogue: Catalogue | None) -> schema.Language:
-    entries = {
-        label: schema.Entry(
-            preview=f"api/preview?language={quote(language)}&label={quote(label)}" if entry.preview else None,
-            example=sample_script(catalogue, [label]),
-        )
-        for label, entry in (catalogue.entries if catalogue else {}).items()
-        if catalogue
-    }
-    return schema.Language(id=language, library=catalogue.name if catalogue else None, entries=entries)
-
-
 async def _one_line(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return JSONResponse({"error": error.detail}, error.status_code, error.headers)
-    if isinstance(error, RequestValidationError):
+    if isinstance(error, RequestValidationError | ValidationError):
         first = error.errors()[0]
-        return JSONResponse({"error": f"{first['loc'][-1]}: {first['msg']}"}, 422)
+        place = ".".join(str(step) for step in first["loc"] if step != "query")
+        return JSONResponse({"error": f"{place or 'the body'}: {first['msg']}"}, 422)
     return JSONResponse({"error": str(error)}, 422)

@@ -7,8 +7,9 @@ import uvicorn
 
 from plot2api_jax.catalogue import LANGUAGES
 from plot2api_jax.recommend.recommender import Recommender
-from plot2api_jax.web.app import STATIC, create_app
+from plot2api_jax.web.app import SAMPLE, create_app
 from plot2api_jax.web.listener import is_private
+from plot2api_jax.writers.render import render
 
 log = logging.getLogger(__name__)
 # Each waiting connection holds a socket buffer; past this many the answer is 503.
@@ -18,7 +19,7 @@ MAX_CONNECTIONS = 256
 def load_recommenders(
     language: str | None, adapter: str | None, backbone: str | None, dtype: str | None
 ) -> dict[str, Recommender]:
-    """By language, with the one to show first in front. Each has answered once, so nothing is left to compile."""
+    """By language, with the one to show first in front. Each has answered once, so nothing is left to load."""
     log.info("Loading the model...")
     if adapter is None:
         names = sorted(LANGUAGES, key=lambda name: name != language)
@@ -27,7 +28,8 @@ def load_recommenders(
         own = Recommender(adapter=adapter, backbone=backbone, dtype=dtype)
         recommenders = {own.adapter.catalogue.language if own.adapter.catalogue else "custom": own}
     for recommender in recommenders.values():
-        recommender.recommend(STATIC / "examples" / "bars.webp")
+        if figure := recommender.recommend(SAMPLE).figure:
+            render(figure)
     return recommenders
 
 

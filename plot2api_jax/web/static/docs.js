@@ -5,11 +5,14 @@ import { getJson } from "./server.js";
 
 function typeOf(schema) {
   if (schema.$ref) return schema.$ref.split("/").at(-1);
+  if (schema.enum) return schema.enum.join(" | ");
   if (schema.anyOf) return schema.anyOf.map(typeOf).join(" or ");
   if (schema.prefixItems) return `[${schema.prefixItems.map(typeOf).join(", ")}]`;
   if (schema.items) return `list of ${typeOf(schema.items)}`;
   if (schema.additionalProperties) return `map of ${typeOf(schema.additionalProperties)}`;
-  return schema.type;
+  if (schema.type === "boolean") return "true | false";
+  const range = ["minimum", "maximum"].map((end, index) => (end in schema ? ` ${["from", "to"][index]} ${schema[end]}` : ""));
+  return (schema.const ?? schema.type) + range.join("");
 }
 
 /** Rows are [name, type, description]. */
@@ -21,8 +24,11 @@ function table(title, rows) {
   return rows.length ? [title && element("h3", {}, title), element("dl", {}, ...cells)] : [];
 }
 
-function field(name, schema) {
-  return [name, typeOf(schema) + ("default" in schema ? `, default ${schema.default}` : ""), schema.description];
+function field(name, schema, description = schema.description) {
+  const isShown = (value) => value !== undefined && value !== "" && typeof value !== "object";
+  const [usual, sample] = [schema.default, schema.examples?.flat()[0]];
+  const notes = [isShown(usual) && `default ${usual}`, isShown(sample) && `such as ${sample}`];
+  return [name, [typeOf(schema), ...notes].filter(Boolean).join(", "), description];
 }
 
 function response([status, { content, description }]) {
@@ -31,16 +37,28 @@ function response([status, { content, description }]) {
 }
 
 const card = (title, ...children) => element("section", { class: "card" }, element("h2", {}, title), ...children);
+const block = (text) => element("pre", { tabindex: 0 }, element("code", {}, text));
 
-function operation(path, method, { description, requestBody, parameters = [], responses }) {
-  const command = `curl ${requestBody ? "--data-binary @plot.png " : ""}${new URL(`.${path}`, location)}`;
+function command(path, { requestBody, parameters = [], responses }) {
+  const address = new URL(`.${path}`, location);
+  for (const { name, example } of parameters) if (example !== undefined) address.searchParams.set(name, example);
+  const sample = requestBody?.content["application/json"]?.example;
+  const body = sample ? `-H 'Content-Type: application/json' -d '${JSON.stringify(sample)}'` : "--data-binary @plot.png";
+  const output = "image/jpeg" in responses[200].content && "-o picture.jpg";
+  return ["curl", requestBody && body, output, `'${address}'`].filter(Boolean).join(" ");
+}
+
+function operation(path, method, details) {
+  const { description, requestBody, parameters = [], responses } = details;
+  const answer = responses[200].content["application/json"]?.example;
   return card(
     `${method.toUpperCase()} ${path}`,
     element("p", {}, description),
-    element("pre", { tabindex: 0 }, element("code", {}, command)),
-    ...table("Body", requestBody ? [["file", "bytes", requestBody.description]] : []),
-    ...table("Query", parameters.map(({ name, schema }) => field(name, schema))),
+    block(command(path, details)),
+    ...table("Body", requestBody ? [["body", Object.keys(requestBody.content)[0], requestBody.description]] : []),
+    ...table("Query", parameters.map(({ name, schema, description }) => field(name, schema, description))),
     ...table("Responses", Object.entries(responses).map(response)),
+    ...(answer ? [element("h3", {}, "The answer for a sketch of bars"), block(JSON.stringify(answer, null, 2))] : []),
   );
 }
 
@@ -49,7 +67,7 @@ const main = document.querySelector("main");
 for (const [path, methods] of Object.entries(paths)) {
   for (const [method, details] of Object.entries(methods)) main.append(operation(path, method, details));
 }
-for (const [name, { properties }] of Object.entries(components.schemas)) {
+for (const [name, { properties = {} }] of Object.entries(components.schemas)) {
   main.append(card(name, ...table(null, Object.entries(properties).map((property) => field(...property)))));
 }
 document.body.dataset.ready = "";

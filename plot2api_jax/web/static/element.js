@@ -25,3 +25,23 @@ export function announce(region, ...children) {
   const draft = element("div", {}, ...children);
   if (draft.textContent !== region.textContent) region.replaceChildren(...draft.childNodes);
 }
+
+/** A disabled button would drop the keyboard's focus. */
+export const enable = (button, on) => button.setAttribute("aria-disabled", !on);
+
+export const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
+
+const drawn = new WeakMap();
+
+/** Builds a container's children anew, but only if `about` has changed. The keyboard stays where it was. */
+export function rebuild(container, about, build) {
+  const key = JSON.stringify(about);
+  if (drawn.get(container) === key) return;
+  drawn.set(container, key);
+  const { id, selectionStart, selectionEnd } = container.contains(document.activeElement) ? document.activeElement : {};
+  container.replaceChildren(...build().filter(Boolean));
+  const successor = id && byId(id);
+  if (!successor) return;
+  successor.focus({ preventScroll: true });
+  if (typeof selectionStart === "number") successor.setSelectionRange(selectionStart, selectionEnd);
+}

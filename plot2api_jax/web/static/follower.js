@@ -1,85 +1,67 @@
-// Keeps the answer in step with the board. A question is { sheet, language, occlude }.
+// Keeps one kind of answer in step with a question that changes.
 //
-// One request runs at a time, and questions that are overtaken while they wait are never sent. An answer to a stroke
-// that is no longer the last is still shown, unless a newer one has been.
+// One request runs at a time, and questions that are overtaken while they wait are never sent. The answer to an
+// overtaken question is still shown, unless a newer one has been or its subject is gone.
 
-import { recommend } from "./server.js";
-import { isBlank, sameView, upload } from "./sheet.js";
-
-const IDLE_MS = 250;
-
-const keyOf = ({ language, occlude }) => `${language} ${occlude}`;
+const REMEMBERED = 24;
 
 export class Follower {
-  #answers = new WeakMap(); // by sheet, then by key: undoing and switching language need no request
-  #wanted = { number: 0 };
-  #shown = 0;
+  /** { value } or { error }, or neither while there is nothing to show. */
+  shown = {};
+  #wanted = { key: null, number: 0 };
+  #shownNumber = 0;
   #running = null;
-  #held = false;
-  #timer;
-  #languages;
-  #show;
+  #known = new Map();
+  #onAnswer;
 
-  /** `show` gets { sheet, language } with an `answer`, an `error`, or for a blank sheet neither. */
-  constructor(languages, show) {
-    [this.#languages, this.#show] = [languages, show];
+  constructor(onAnswer) {
+    this.#onAnswer = onAnswer;
   }
 
-  get busy() {
-    return this.#shown < this.#wanted.number;
+  /** Whether `shown` is for the last question. */
+  get current() {
+    return this.#shownNumber === this.#wanted.number;
   }
 
-  follow(question) {
-    this.#held = false;
-    this.#wanted = { ...question, number: this.#wanted.number + 1 };
-    if (this.#running && !sameView(this.#running.sheet, question.sheet)) this.#running.stopper.abort();
+  get key() {
+    return this.#wanted.key;
+  }
+
+  /**
+   * A question is { about, subject, ask(signal) }, or null for none. Those with an equal `about` have one answer.
+   * An answer that is already known is in `shown` at once, with no call of `onAnswer`.
+   */
+  want(question) {
+    const key = question && JSON.stringify(question.about);
+    if (key === this.#wanted.key) return;
+    const sameSubject = question && question.subject === this.#wanted.subject;
+    this.#wanted = { ...question, key, number: this.#wanted.number + 1 };
+    if (!sameSubject) {
+      this.#running?.abort();
+      this.shown = {};
+    }
     this.#advance();
   }
 
-  /** A stroke has begun, and its answer should find the server free. */
-  hold() {
-    this.#held = true;
-    clearTimeout(this.#timer);
-  }
-
-  #known(question) {
-    return this.#answers.get(question.sheet)?.[keyOf(question)];
-  }
-
   #advance() {
-    clearTimeout(this.#timer);
     const wanted = this.#wanted;
-    if (isBlank(wanted.sheet)) return this.#deliver(wanted, {});
-    const answer = this.#known(wanted);
-    if (answer) this.#deliver(wanted, { answer });
-    if (this.#running) return;
-    if (this.busy) return this.#ask(wanted);
-    const others = this.#languages.map((language) => ({ ...wanted, language, number: 0 }));
-    const next = others.find((other) => !this.#known(other));
-    if (answer && next && !this.#held) this.#timer = setTimeout(() => this.#ask(next), IDLE_MS);
+    if (wanted.key === null) this.#deliver(wanted, {});
+    else if (this.#known.has(wanted.key)) this.#deliver(wanted, { value: this.#known.get(wanted.key) });
+    else if (!this.#running && !this.current) this.#ask(wanted);
   }
 
   async #ask(question) {
-    const { sheet, language, occlude } = question;
-    const [stopper, before] = [new AbortController(), this.#wanted];
-    this.#running = { sheet, stopper };
-    let outcome;
-    try {
-      const { file, query } = upload(sheet);
-      outcome = { answer: await recommend(file, { ...query, language, occlude, heat: true }, stopper.signal) };
-      this.#answers.set(sheet, { ...this.#answers.get(sheet), [keyOf(question)]: outcome.answer });
-    } catch (error) {
-      outcome = { error: error.message };
-    }
+    const { signal } = (this.#running = new AbortController());
+    const outcome = await question.ask(signal).then((value) => ({ value }), ({ message }) => ({ error: message }));
     this.#running = null;
-    if (!stopper.signal.aborted && language === this.#wanted.language) this.#deliver(question, outcome);
-    // A failure is not tried again until something changes.
-    if (outcome.answer || before !== this.#wanted) this.#advance();
+    if (outcome.value) this.#known.set(question.key, outcome.value);
+    if (this.#known.size > REMEMBERED) this.#known.delete(this.#known.keys().next().value);
+    if (!signal.aborted) this.#deliver(question, outcome);
+    this.#advance();
+    this.#onAnswer();
   }
 
-  #deliver({ number, sheet, language }, outcome) {
-    if (number <= this.#shown) return;
-    this.#shown = number;
-    this.#show({ sheet, language, ...outcome });
+  #deliver({ number }, outcome) {
+    if (number > this.#shownNumber) [this.#shownNumber, this.shown] = [number, outcome];
   }
 }

@@ -2,45 +2,60 @@
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const [STEP, SMALL_STEP] = [0.04, 0.01];
-const KEYBOARD = "keyboard";
+const KEYBOARD = { id: "keyboard" };
+// For this long after a pen was near, a touch is the hand that holds it.
+const PALM_MS = 2000;
 
-const clamp = (value) => Math.min(1, Math.max(0, value));
+export const clamp = (value, low = 0, high = 1) => Math.min(high, Math.max(low, value));
 
-/** `point` tells where the keyboard's cursor is, or null when it is not in use. */
-export function watchGestures(area, { begin, move, end, cancel, point }) {
+/**
+ * Gestures start anywhere in `frame`. Points are fractions of `area`, and may lie outside it.
+ * `hover` tells where the cursor is, or null, and whether it is the keyboard's. Returns a function that cancels.
+ */
+export function watchGestures(frame, area, { begin, move, end, cancel, hover }) {
   let owner = null; // while one pointer draws, a second finger or a resting palm is ignored
   let cursor = [0.1, 0.1];
+  let penSeen = -Infinity;
 
   function start(by, at) {
     owner = by;
-    begin(at);
+    begin(at, by === KEYBOARD);
   }
 
-  function stop(by, how) {
-    if (owner !== by) return;
+  function stop(id, how) {
+    if (!owner || owner.id !== id) return;
     owner = null;
     how();
   }
 
   function place({ clientX, clientY }) {
     const box = area.getBoundingClientRect();
-    return [clamp((clientX - box.left) / box.width), clamp((clientY - box.top) / box.height)];
+    return [(clientX - box.left) / box.width, (clientY - box.top) / box.height];
   }
 
-  area.addEventListener("pointerdown", (event) => {
-    stop(KEYBOARD, end);
-    if (owner !== null || event.button !== 0) return;
-    point(null);
-    area.setPointerCapture(event.pointerId);
-    start(event.pointerId, place(event));
+  for (const type of ["pointerdown", "pointermove", "pointerup"]) {
+    addEventListener(type, (event) => {
+      if (event.pointerType !== "pen") return;
+      penSeen = event.timeStamp;
+      if (owner?.type === "touch") stop(owner.id, cancel); // the palm came down first
+    }, true);
+  }
+  frame.addEventListener("pointerdown", (event) => {
+    stop(KEYBOARD.id, end);
+    if (owner || event.button !== 0 || (event.pointerType === "touch" && event.timeStamp - penSeen < PALM_MS)) return;
+    frame.setPointerCapture(event.pointerId);
+    start({ id: event.pointerId, type: event.pointerType }, place(event));
+    hover(place(event), false);
   });
-  area.addEventListener("pointermove", (event) => {
-    if (owner !== event.pointerId) return;
+  frame.addEventListener("pointermove", (event) => {
+    if (owner && owner.id !== event.pointerId) return;
     const between = event.getCoalescedEvents?.() ?? [];
-    for (const each of between.length ? between : [event]) move(place(each));
+    if (owner) for (const each of between.length ? between : [event]) move(place(each));
+    hover(place(event), false);
   });
-  area.addEventListener("pointerup", (event) => stop(event.pointerId, end));
-  area.addEventListener("pointercancel", (event) => stop(event.pointerId, cancel));
+  frame.addEventListener("pointerleave", () => hover(null, false));
+  frame.addEventListener("pointerup", (event) => stop(event.pointerId, end));
+  frame.addEventListener("pointercancel", (event) => stop(event.pointerId, cancel));
 
   area.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
@@ -49,19 +64,20 @@ export function watchGestures(area, { begin, move, end, cancel, point }) {
       cursor = cursor.map((value, axis) => clamp(value + ARROWS[event.key][axis] * step));
       if (owner === KEYBOARD) move(cursor);
     } else if (event.key === " " || event.key === "Enter") {
-      if (!event.repeat && owner === null) start(KEYBOARD, cursor);
-      else if (!event.repeat) stop(KEYBOARD, end);
-    } else if (event.key === "Escape") {
-      stop(owner ?? KEYBOARD, cancel);
+      if (!event.repeat && !owner) start(KEYBOARD, cursor);
+      else if (!event.repeat) stop(KEYBOARD.id, end);
     } else {
       return;
     }
     event.preventDefault();
-    point(cursor);
+    hover(cursor, true);
   });
-  area.addEventListener("focus", () => area.matches(":focus-visible") && point(cursor));
+  area.addEventListener("focus", () => area.matches(":focus-visible") && hover(cursor, true));
   area.addEventListener("blur", () => {
-    stop(KEYBOARD, end);
-    point(null);
+    stop(KEYBOARD.id, end);
+    hover(null, true);
   });
+  const drop = () => stop(owner?.id, cancel);
+  addEventListener("keydown", (event) => event.key === "Escape" && drop());
+  return drop;
 }
