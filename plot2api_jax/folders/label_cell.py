@@ -33,8 +33,8 @@ def read_cell(cell: str, *, spaces_separate: bool) -> list[str]:
 def _words(text: str, spaces_separate: bool) -> list[str]:
     if re.search(r"""["\u201c\u201d\u2018]|(?<!\w)'|\n.*\.\w+[,;\t]""", text):
         raise DataError("the labels cell has a stray quotation mark")
-    if re.search(r"[\[\]{}]", text):
-        raise DataError(f"the labels cell has a stray bracket: {text!r}")
+    if re.search(r"[\[\]{}]|</\w+>|&\w+;|\*\*", text):
+        raise DataError(f"the labels cell has a stray bracket or markup: {text!r}")
     if not spaces_separate:
         return re.split(r"[,;|\n]", text)
     words = re.findall(r"[^\s,;|]+", text)

@@ -11,10 +11,11 @@ class Dropped(Exception):
 
 @dataclass(frozen=True)
 class Picture:
-    """Embedded bytes or a file; or neither, and the reason why."""
+    """Embedded bytes or a file; or neither, and the reason why. A `live` one shows what later cells add to it."""
 
     content: bytes | Path = b""
     doubt: str = ""
+    live: bool = False
 
 
 @dataclass
@@ -41,6 +42,7 @@ NO_KNOWN_CALL = "drawn by no call that has a label"
 UNKNOWN_CODE = "drawn in part by another library or by code that is not shown"
 UNKNOWN_BRANCH = "depends on a condition that only running the code would settle"
 UNREADABLE_CODE = "its code does not parse, or is too involved to follow"
+ONLY_SHOWN = "a picture that the code shows but did not draw"
 UNPAIRED = "the code draws another number of figures than the document shows"
 
 

@@ -1,6 +1,7 @@
 """Walks a folder of documents and writes the pictures that can be labelled into a data folder."""
 
 import contextlib
+import itertools
 import json
 import os
 from collections import Counter, defaultdict
@@ -142,10 +143,14 @@ class _Harvest:
             return
         origin = provenance(document, self._root) if chunks else {}
         reader = _READERS[summary.language]()
-        for chunk in chunks:
-            ours = chunk.language == summary.language
-            drawings = reader.read(chunk.code) if ours else [Drawing(doubt=f"its code is not {summary.language}")]
-            code = reader.fingerprint(chunk.code) if ours and chunk.pictures else ""
+        foreign = [Drawing(doubt=f"its code is not {summary.language}")]
+        drawn = [reader.read(chunk.code) if chunk.language == summary.language else foreign for chunk in chunks]
+        for index, (chunk, drawings) in enumerate(zip(chunks, drawn, strict=True)):
+            if any(picture.live for picture in chunk.pictures):
+                later = itertools.takewhile(lambda at: not chunks[at].pictures, range(index + 1, len(chunks)))
+                if any(drawing.labels for at in later for drawing in drawn[at]):
+                    drawings = [Drawing(doubt="a later cell may have drawn on its interactive figure")]
+            code = reader.fingerprint(chunk.code) if drawings is not foreign and chunk.pictures else ""
             locator = str(chunk.locator) if chunk.language else ""
             for picture, drawing in zip(chunk.pictures, pair(drawings, len(chunk.pictures)), strict=True):
                 try:

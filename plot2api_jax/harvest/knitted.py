@@ -9,11 +9,12 @@ from urllib.parse import unquote, unquote_to_bytes
 
 from markdown_it import MarkdownIt
 
-from plot2api_jax.harvest.chunks import Chunk, Dropped, Picture
+from plot2api_jax.harvest.chunks import ONLY_SHOWN, Chunk, Dropped, Picture
 
 OVERWRITTEN = "its figure file was overwritten by another build"
 _OUTSIDE = "a link that leads out of the folder"
-_CHUNK_FIGURE = re.compile(r"-\d+\.\w+$")
+# knitr numbers a chunk's figures. Early versions left a lone one without, but it still lies in knitr's folder.
+_CHUNK_FIGURE = re.compile(r"-\d+\.\w+$|(^|/)figure(-\w+)?/[^/]+$")
 _PANDOC_MARKUP = re.compile(r"^\s*(:::.*|\{.*\})\s*$", re.MULTILINE)
 _NOT_PROSE = ("script", "style", "button", "summary", "figcaption")
 # knitr writes the figures before the document, and a checkout or a copy writes both within minutes.
@@ -54,7 +55,7 @@ class _Page(HTMLParser):
         elif tag == "code" and self._block is not None:
             self._classes += classes
         elif tag == "img":
-            picture = self._picture(attributes.get("src", ""))
+            picture = self._picture(attributes.get("src", ""), attributes.get("alt", ""))
             if self._after_code:
                 self.chunks[-1].pictures.append(picture)
             else:
@@ -79,26 +80,26 @@ class _Page(HTMLParser):
         elif _PANDOC_MARKUP.sub("", data).strip():
             self._after_code = False
 
-    def _picture(self, link: str) -> Picture:
+    def _picture(self, link: str, alt: str) -> Picture:
         try:
             if link.startswith("data:"):
                 header, _, payload = link.partition(",")
                 content = unquote_to_bytes(payload)
                 return Picture(base64.b64decode(content) if header.endswith(";base64") else content)
-            return self._figure_file(link)
+            return self._figure_file(link, alt)
         except FileNotFoundError:
             return Picture(doubt="its figure file is missing")
         except (ValueError, OSError):
             return Picture(doubt="the picture cannot be read")
 
-    def _figure_file(self, link: str) -> Picture:
+    def _figure_file(self, link: str, alt: str) -> Picture:
         if re.match(r"[\w+.-]+:|[/\\]", link):
             return Picture(doubt=_OUTSIDE)
         file = Path(os.path.realpath(self._path.parent / unquote(re.split(r"[?#]", link)[0])))
         if not file.is_relative_to(self._root):
             return Picture(doubt=_OUTSIDE)
-        if not _CHUNK_FIGURE.search(file.name):
-            return Picture(doubt="a picture that the code shows but did not draw")
+        if not (_CHUNK_FIGURE.search(file.relative_to(self._root).as_posix()) or alt.startswith("plot of chunk ")):
+            return Picture(doubt=ONLY_SHOWN)
         if not file.is_file():
             raise FileNotFoundError
         newer_by = file.stat().st_mtime - self._path.stat().st_mtime

@@ -2,15 +2,17 @@
 
 import base64
 import json
+import re
 from pathlib import Path
 from typing import Any
 
-from plot2api_jax.harvest.chunks import Chunk, Dropped, Picture
+from plot2api_jax.harvest.chunks import ONLY_SHOWN, Chunk, Dropped, Picture
 
 # nbformat 3 uses the short names.
 _BASE64_KEYS = ("image/png", "png", "image/jpeg", "jpeg")
 _SVG_KEYS = ("image/svg+xml", "svg")
 _SHOWN_FILES = ("<IPython.core.display.", "<PIL.")
+_NBAGG_FIGURE = re.compile(r"""\s*<img src=["']data:image/png;base64,([^"']+)["'][^>]*>\s*""")
 
 
 def read_notebook(path: Path) -> list[Chunk]:
@@ -35,10 +37,20 @@ def _chunks(notebook: dict[str, Any]) -> list[Chunk]:
 
 
 def _pictures(outputs: list[dict[str, Any]]) -> list[Picture]:
-    pictures = [picture for output in outputs if (picture := _picture(output.get("data", output)))]
+    shown = [output.get("data", output) for output in outputs]
+    found = (_nbagg_picture(data, before) or _picture(data) for before, data in zip([{}, *shown], shown, strict=False))
+    pictures = [picture for picture in found if picture]
     if any(output.get("output_type") in ("error", "pyerr") for output in outputs):
         return [Picture(doubt="its cell stopped with an error")] * len(pictures)
     return pictures
+
+
+def _nbagg_picture(data: dict[str, Any], before: dict[str, Any]) -> Picture | None:
+    """`%matplotlib notebook` saves a figure as a script, and then as HTML that is one picture."""
+    html = "".join(data.get("text/html", data.get("html", "")))
+    if not {"application/javascript", "javascript"} & before.keys() or not (match := _NBAGG_FIGURE.fullmatch(html)):
+        return None
+    return _decoded(match[1], live=True)
 
 
 def _picture(data: dict[str, Any]) -> Picture | None:
@@ -46,9 +58,13 @@ def _picture(data: dict[str, Any]) -> Picture | None:
     if key is None:
         return None
     if "".join(data.get("text/plain", data.get("text", ""))).startswith(_SHOWN_FILES):
-        return Picture(doubt="a picture that the code shows but did not draw")
+        return Picture(doubt=ONLY_SHOWN)
     text = "".join(data[key])
+    return Picture(text.encode(errors="replace")) if key in _SVG_KEYS else _decoded(text)
+
+
+def _decoded(text: str, live: bool = False) -> Picture:
     try:
-        return Picture(text.encode() if key in _SVG_KEYS else base64.b64decode(text))
+        return Picture(base64.b64decode(text), live=live)
     except ValueError:
         return Picture(doubt="the picture cannot be read")

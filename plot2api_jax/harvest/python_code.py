@@ -2,33 +2,15 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Sequence
 
 from plot2api_jax.harvest.chunks import UNKNOWN_CODE, UNREADABLE_CODE, Drawing
+from plot2api_jax.harvest.ipython_syntax import parse_cell
 from plot2api_jax.harvest.python_expressions import Expressions
 from plot2api_jax.harvest.python_figures import LABELS, Arguments, Figures
 from plot2api_jax.harvest.python_values import Constant, Function, Imported, Options, Value, either, element
 
-# IPython's syntax and Python 2's print, as plain Python that draws the same.
-_REWRITES = [
-    (re.compile(pattern, re.MULTILINE), replacement)
-    for pattern, replacement in (
-        (r"^%%(time|timeit|capture)\b.*", ""),
-        (r"^([ \t]*)%pylab\b.*", r"\1from pylab import *"),
-        (r"^([ \t]*)%time +", r"\1"),
-        (r"^([ \t]*)(\w+ *= *)?(%[a-zA-Z]|![^=]).*|^([ \t]*)[\w.]+\?+$", r"\1\4pass"),
-        (r"^([ \t]*)print +(?=[^\s(=])", r"\1_ = "),
-    )
-]
 _PYPLOT_MODULES = ("pylab", "matplotlib.pylab", "matplotlib.pyplot")
-
-
-def _parse(code: str) -> ast.Module:
-    for pattern, replacement in _REWRITES:
-        code = pattern.sub(replacement, code)
-    with warnings.catch_warnings(action="ignore"):  # LaTeX in plain strings is full of invalid escapes.
-        return ast.parse(code)
 
 
 class PythonReader:
@@ -43,7 +25,7 @@ class PythonReader:
     def fingerprint(code: str) -> str:
         """The code without its comments and layout."""
         try:
-            return ast.unparse(_parse(code))
+            return ast.unparse(parse_cell(code))
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             return code
 
@@ -52,11 +34,11 @@ class PythonReader:
         state.figures, state.steps, self._following = Figures(), 0, []
         names = state.names
         try:
-            self._block(_parse(code).body)
+            self._block(parse_cell(code).body)
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             state.names = names
             return [Drawing(doubt=UNREADABLE_CODE)]
-        if re.search(r"^\s*%run\b", code, re.MULTILINE):
+        if re.search(r"^\s*(%.* )?%run\b", code, re.MULTILINE):
             return [Drawing(doubt=UNKNOWN_CODE)]
         return state.figures.drawings()
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from plot2api_jax.harvest.chunks import UNKNOWN_BRANCH, UNKNOWN_CODE, UNREADABLE_CODE, Drawing
+from plot2api_jax.harvest.chunks import ONLY_SHOWN, UNKNOWN_BRANCH, UNKNOWN_CODE, UNREADABLE_CODE, Drawing
 from plot2api_jax.harvest.r_layers import Layers, layers_of
 from plot2api_jax.harvest.r_syntax import Call, Literal, Name, Node, parse, tokens
 
@@ -128,6 +128,9 @@ class RReader:
         pieces = [value for value in values if isinstance(value, Layers)]
         if name == "return":
             raise _Return(first)
+        if name == "include_graphics":
+            self._printed.append(Drawing(doubt=ONLY_SHOWN, repeated=self._in_loop))
+            return None
         if name == "ggplot":
             return Layers(flags=frozenset({"stock_data"} if isinstance(first, _Stock) else ()), whole=True)
         if name == "last_plot":

@@ -203,6 +203,38 @@ def test_the_figure_of_a_hidden_chunk_is_dropped(knitted, out):
     assert harvest(knitted, out, language="r").dropped["no code is shown just before it"] == 1
 
 
+@pytest.mark.parametrize("link", ["![](figure/trend.png)", "![plot of chunk trend](made/trend.png)"])
+def test_a_knitr_figure_needs_no_number(knitted, out, link):
+    put(knitted / link.partition("(")[2][:-1], encoded(chart(7)))
+    put(knitted / "a.md", f"``` r\n{LINES}\n```\n\n{link}")
+    assert harvest(knitted, out).labels == {"point": 1, "line": 1}
+
+
+@pytest.mark.parametrize(
+    ("code", "links", "lines"),
+    [
+        (f'knitr::include_graphics("photo-1.png")\n{LINES}', ["photo-1.png", "figure/a-1.png"], 1),
+        (f'{LINES}\nknitr::include_graphics("photo-1.png")', ["photo-1.png"], 0),
+        (LINES, ["images/photo.png"], 0),
+    ],
+)
+def test_an_included_picture_is_not_taken_for_a_drawn_one(knitted, out, code, links, lines):
+    for seed, link in enumerate(links, 7):
+        put(knitted / link, encoded(chart(seed)))
+    put(knitted / "a.md", f"``` r\n{code}\n```\n\n" + "".join(f"![]({link})" for link in links))
+    summary = harvest(knitted, out, language="r")
+    assert (summary.labels["line"], summary.dropped["a picture that the code shows but did not draw"]) == (lines, 1)
+
+
+@pytest.mark.parametrize(("later", "labels"), [("x = 1", {"bar": 1, "pie": 1}), ("plt.plot(x)", {"bar": 1})])
+def test_an_interactive_figure_is_read_unless_a_later_cell_draws_on_it(source, out, later, labels):
+    html = [f'<img src="data:image/png;base64,{in_base64(chart(1))}" width="640">']
+    outputs = [{"data": {"application/javascript": "mpl"}}, {"data": {"text/html": html}}]
+    cells = [{"source": "plt.pie(x)", "outputs": outputs}, {"source": later}]
+    put(source / "a.ipynb", json.dumps({"nbformat": 4, "cells": [cell | {"cell_type": "code"} for cell in cells]}))
+    assert harvest(source, out).labels == labels
+
+
 def test_no_link_is_followed_out_of_the_folder(knitted, out, tmp_path):
     put(tmp_path / "away" / "plot-1.png", encoded(chart(5)))
     put(tmp_path / "away" / "page.md", markdown(LINES, "figure/unnamed-chunk-1-1.png"))
