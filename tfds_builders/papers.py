@@ -18,6 +18,7 @@ _LABEL_FILES = {"train": "train_label.txt", "test": "val_label.txt"}
 class PaperBuilder(PlotsBuilder, skip_registration=True):  # type: ignore[call-arg]
     """A line of a label file is a picture's name, then a 0 or 1 for each of `columns`."""
 
+    TRIMS = False  # as in the papers
     link: str
     columns: tuple[str, ...]
     totals: tuple[int, ...] = ()  # the published number of pictures in each column

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import tensorflow_datasets as tfds
 from jaxtyping import UInt8
 
 from plot2api_jax import storage
+from plot2api_jax.data import prepared_copies
 from plot2api_jax.errors import ConfigError, DataError
 from plot2api_jax.folders.archive import unpacked
 from plot2api_jax.images import Preprocessing
@@ -48,22 +48,24 @@ def prepare(name: str, source: Path | None, preprocessing: Preprocessing) -> dic
         if not last_source.exists():
             raise DataError(f"{name} has no source yet: {PAPER_BUILDERS[name].instructions()}")
         source = Path(last_source.read_text("utf-8"))
-    with unpacked(source.expanduser()) as folder:
-        with storage.locked(root, wait=True):
-            builder = PAPER_BUILDERS.get(name, Folder)(folder, preprocessing, root)
-            if not builder.is_prepared():
-                log.info(f"Preparing {source}")
-                with contextlib.redirect_stdout(None):  # TFDS prints there, and it is for results
-                    builder.download_and_prepare(download_config=tfds.download.DownloadConfig(try_download_gcs=False))
+    source = source.expanduser()
+    with unpacked(source) as folder, storage.locked(root, wait=True):
+        builder = PAPER_BUILDERS.get(name, Folder)(source=folder, data_dir=root, **dataclasses.asdict(preprocessing))
+        if not builder.is_prepared():
+            log.info(f"Preparing {source}")
+            with contextlib.redirect_stdout(None):  # TFDS prints there, and it is for results
+                builder.download_and_prepare()
+        splits, entry = {}, root / builder.fingerprint
+        for split, rows in builder.info.metadata.items():
+            records = builder.as_data_source(split=split)
+            prepared_copies.hold(entry, records)
+            splits[split] = [
+                Picture(**row | {"labels": tuple(row["labels"])}, records=records, index=index)
+                for index, row in enumerate(rows)
+            ]
+        prepared_copies.supersede(entry, source, f"{name} {preprocessing}")
         if name != "folder":
-            storage.write_whole(last_source, str(source.expanduser().resolve()))
-    splits = {}
-    for split, rows in builder.info.metadata.items():
-        records = builder.as_data_source(split=split)
-        splits[split] = [
-            Picture(**row | {"labels": tuple(row["labels"])}, records=records, index=index)
-            for index, row in enumerate(rows)
-        ]
+            storage.write_whole(last_source, str(source.resolve()))
     return splits
 
 

@@ -5,9 +5,11 @@ import dataclasses
 import json
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
-import huggingface_hub
+import huggingface_hub.constants
 import numpy as np
+from huggingface_hub.utils import build_hf_headers, http_stream_backoff
 from tqdm import tqdm
 
 from plot2api_jax.errors import BackboneError
@@ -64,6 +66,8 @@ class RemoteCheckpoint:
 
     def __init__(self, file: HubFile, progress: tqdm) -> None:
         self._file, self._progress = file, progress
+        # Without a network, the first request fails at once and not after the back-off.
+        self._answered = False
         length = int.from_bytes(self._fetch(0, 8), "little")
         self._header = json.loads(self._fetch(8, 8 + length))
         self._header.pop("__metadata__", None)
@@ -97,15 +101,23 @@ class RemoteCheckpoint:
         return self._fetched.pop(key)
 
     def _fetch(self, start: int, end: int) -> bytearray:
-        headers = {"Range": f"bytes={start}-{end - 1}", "Accept-Encoding": "identity"}
+        headers = build_hf_headers() | {"Range": f"bytes={start}-{end - 1}", "Accept-Encoding": "identity"}
         timeout = huggingface_hub.constants.HF_HUB_DOWNLOAD_TIMEOUT
+        retries: dict[str, Any] = {} if self._answered else {"retry_on_exceptions": ()}
         data = bytearray()
         with (
             self._file.explained(),
-            huggingface_hub.get_session().stream(
-                "GET", self._file.url, headers=headers, timeout=timeout, follow_redirects=True
+            http_stream_backoff(
+                "GET",
+                self._file.url,
+                headers=headers,
+                timeout=timeout,
+                follow_redirects=True,
+                retry_on_status_codes=(408, 429, 500, 502, 503, 504),
+                **retries,
             ) as response,
         ):
+            self._answered = True
             response.raise_for_status()
             if response.status_code != 206:
                 raise RangesRefusedError

@@ -5,6 +5,7 @@ import hashlib
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import safetensors
 import safetensors.numpy
 
@@ -51,11 +52,35 @@ def open_safetensors(path: Path) -> Any:
 
 
 def _is_whole(path: Path) -> bool:
+    """A part has its checksum beside it, and is read through only when its size or times differ from those noted."""
     try:
-        open_safetensors(path)
-    except BackboneError:
+        noted = _note(path).read_text("ascii", errors="replace").split() if _note(path).exists() else []
+        if noted[1:] == [_stamp(path)]:
+            return True
+        found = storage.checksum([path])
+        if not (noted[0] == found if len(noted) == 2 else _looks_whole(path)):
+            return False
+    except (OSError, BackboneError):
         return False
+    with contextlib.suppress(OSError):  # a read-only cache
+        storage.write_whole(_note(path), f"{found} {_stamp(path)}\n")
     return True
+
+
+def _looks_whole(path: Path) -> bool:
+    """For a part without a checksum: trained weights are finite, and no matrix has a disk block of zeros."""
+    checkpoint = open_safetensors(path)
+    arrays = ((key, checkpoint.get_tensor(key)) for key in checkpoint.keys())  # noqa: SIM118
+    return all(np.isfinite(a).all() and not ("kernel" in key and bytes(4096) in a.tobytes()) for key, a in arrays)
+
+
+def _note(path: Path) -> Path:
+    return path.with_suffix(".checksum")
+
+
+def _stamp(path: Path) -> str:
+    status = path.stat()
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
 def _cached_parts(backbone: Backbone, parts: list[str]) -> list[Path]:
@@ -77,6 +102,7 @@ def _fill(backbone: Backbone, missing: dict[str, Path]) -> None:
 
     def save(part: str, sources: dict[str, list[str]], checkpoint: Any) -> None:
         storage.write_whole(missing[part], safetensors.numpy.save(layouts.convert(sources, checkpoint.get_tensor)))
+        storage.write_whole(_note(missing[part]), f"{storage.checksum([missing[part]])} {_stamp(missing[part])}\n")
 
     file = download.HubFile(backbone.id, str(backbone.revision))
     if not file.find():

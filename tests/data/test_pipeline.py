@@ -71,13 +71,16 @@ def test_erasing_fills_one_rectangle_with_the_mean_and_spares_the_original():
     assert 0.015 < min(areas) < 0.04 and 0.3 < max(areas) < 0.35
 
 
-def test_features_are_kept_apart_by_their_settings_and_a_damaged_file_is_dropped():
+@pytest.mark.parametrize(
+    "damage", [lambda old: old[:-4], lambda old: bytes(len(old)), lambda old: old[:128] + bytes(len(old) - 128)]
+)
+def test_features_are_kept_apart_by_their_settings_and_a_damaged_file_counts_as_missing(damage):
     cache, features = FeatureCache("backbone", 1), np.arange(12, dtype=np.float16).reshape(2, 2, 3)
     cache["key"] = features
     np.testing.assert_array_equal(FeatureCache("backbone", 1)["key"], features)
     assert "key" not in FeatureCache("backbone", 2)
     (file,) = cache.folder.iterdir()
-    file.write_bytes(file.read_bytes()[:-4])
-    with pytest.raises(TrainingError, match="run the command again"):
+    file.write_bytes(damage(file.read_bytes()))
+    assert "key" not in FeatureCache("backbone", 1)
+    with pytest.raises(TrainingError, match="run it again"):
         cache["key"]
-    assert "key" not in cache

@@ -7,7 +7,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-import huggingface_hub
+import huggingface_hub.constants
 import numpy as np
 import pytest
 import safetensors.numpy
@@ -61,7 +61,7 @@ def hub(tiny_backbone, tmp_path, monkeypatch):
     server.sizes = {key: array.nbytes for key, array in arrays.items()}
     server.sent, server.cut_after, server.status, server.ranges, server.says_length = 0, np.inf, None, True, True
     server.tokens, server.busy = set(), 0
-    threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     endpoint, constants = f"http://127.0.0.1:{server.server_port}", huggingface_hub.constants
     monkeypatch.setattr(constants, "ENDPOINT", endpoint)
     monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", endpoint + "/{repo_id}/resolve/{revision}/{filename}")

@@ -1,7 +1,10 @@
+import pickle
 import shutil
 
 import numpy as np
 import pytest
+import tensorflow_datasets as tfds
+from array_record.python import array_record_module
 from PIL import Image
 
 from plot2api_jax.cli import main
@@ -182,3 +185,92 @@ def test_a_split_too_large_for_memory_keeps_every_picture_in_order(tmp_path, mon
     (tmp_path / "data" / "bar" / "0.png").write_bytes(b"broken")
     with pytest.raises(DataError, match=r"0\.png"):
         prepare("folder", tmp_path / "data", AS_IS)
+
+
+def copies(tmp_path):
+    return list((tmp_path / "cache/prepared").glob("*/folder/1.0.0"))
+
+
+@pytest.mark.parametrize("version_1", [False, True])
+@pytest.mark.parametrize("name", ["*.array_record*", "metadata.json", "dataset_info.json", "features.json"])
+@pytest.mark.parametrize("damage", ["zeroed", "deleted"])
+def test_a_damaged_copy_is_made_again_in_the_same_run(tmp_path, name, damage, version_1):
+    expected = make_folder(tmp_path / "data")
+    prepare("folder", tmp_path / "data", AS_IS)
+    (copy,) = copies(tmp_path)
+    if version_1:
+        (copy / "checksum").unlink()
+    old = (path := next(copy.glob(name))).read_bytes()
+    path.unlink()
+    if damage == "zeroed":
+        path.write_bytes(old[:100] + bytes(len(old) - 100))
+    assert_holds(prepare("folder", tmp_path / "data", AS_IS)["train"], expected)
+
+
+def test_a_version_1_copy_opens_without_being_made_again(tmp_path, monkeypatch):
+    expected = make_folder(tmp_path / "data")
+    prepare("folder", tmp_path / "data", AS_IS)
+    (copies(tmp_path)[0] / "checksum").unlink()
+    monkeypatch.delattr(Preprocessing, "__call__")
+    assert_holds(prepare("folder", tmp_path / "data", AS_IS)["train"], expected)
+
+
+def test_a_stale_copy_goes_once_no_run_reads_it_and_no_source_needs_it(tmp_path):
+    expected, counts = make_folder(tmp_path / "data"), []
+    running = prepare("folder", tmp_path / "data", AS_IS)["train"]
+    for label in ("hist", "step", "stem"):
+        make_folder(tmp_path / "data", (label,))
+        prepare("folder", tmp_path / "data", AS_IS)
+        counts.append(len(copies(tmp_path)))
+    assert_holds(running, expected)
+    del running
+    prepare("folder", shutil.copytree(tmp_path / "data", tmp_path / "twin"), AS_IS)
+    make_folder(tmp_path / "data", ("pie",))
+    for _ in range(2):
+        prepare("folder", tmp_path / "data", AS_IS)
+        counts.append(len(copies(tmp_path)))
+        shutil.rmtree(tmp_path / "twin", ignore_errors=True)
+    assert counts == [2, 2, 2, 2, 1]
+
+
+def test_a_full_disk_gets_one_line_and_leaves_nothing(tmp_path, monkeypatch, capsys):
+    make_folder(tmp_path / "data")
+    writer = array_record_module.ArrayRecordWriter
+    monkeypatch.setattr(array_record_module, "ArrayRecordWriter", lambda path, *rest: writer("/dev/full", *rest))
+    assert main(["prepare", "folder", "--source", str(tmp_path / "data"), "--size", "16"]) == 1
+    assert capsys.readouterr().err.splitlines()[-1].startswith("error: the disk is full")
+    assert not list((tmp_path / "cache/prepared").glob("[!.]*"))
+
+
+def test_clearing_the_cache_removes_prepared_data_whole(tmp_path):
+    make_folder(tmp_path / "data")
+    prepare("folder", tmp_path / "data", AS_IS)
+    assert main(["cache", "--clear", "prepared"]) == 0
+    assert not list((tmp_path / "cache").glob("prepared/[!.]*"))
+
+
+@pytest.mark.parametrize("route", ["source", "manual_dir", "default manual_dir"])
+def test_tfds_own_functions_serve_the_source_as_it_is_now(tmp_path, route):
+    folder = tmp_path / ("tfds/downloads/manual" if "default" in route else "data")
+    options = {"data_dir": tmp_path / "tfds", "builder_kwargs": {"size": SIZE, "trim": False}}
+    if route == "source":
+        options["builder_kwargs"]["source"] = str(folder)
+    if route == "manual_dir":
+        options["download_and_prepare_kwargs"] = {"download_config": tfds.download.DownloadConfig(manual_dir=folder)}
+    for labels in (("bar", "pie"), ("pie", "bar", "bar pie")):
+        expected = make_folder(folder, labels)
+        records = pickle.loads(pickle.dumps(tfds.data_source("folder", split="train", **options)))
+        names = records.dataset_info.features["labels"].names
+        assert [" ".join(names[index] for index in record["labels"]) for record in records] == list(labels)
+        np.testing.assert_array_equal(records[1]["pixels"], expected[1][1])
+
+
+def test_a_papers_builder_reads_an_archive_in_the_manual_dir_and_follows_its_changes(tmp_path):
+    builder = tfds.builder("hdpy13", data_dir=tmp_path / "tfds", size=SIZE)
+    make_download(tmp_path / "download", "hdpy13")
+    for count in (4, 1):
+        lines = (tmp_path / "download/val_label.txt").read_text().splitlines()
+        (tmp_path / "download/val_label.txt").write_text("\n".join(lines[:count]))
+        shutil.make_archive(tmp_path / "tfds/downloads/manual/sketches", "zip", tmp_path / "download")
+        builder.download_and_prepare()
+        assert len(builder.as_data_source(split="test")) == builder.info.splits["test"].num_examples == count
