@@ -77,7 +77,7 @@ def _scene(section: SceneSection, document: Document) -> Scene:
         if label in section.modifiers
         or (label not in (*section.layers, *section.without) and set(PLACEHOLDER.findall(code)) <= known)
     }
-    return Scene(**section.model_dump(exclude={"without"}) | {"modifiers": fitting | section.modifiers})
+    return Scene(**section.model_dump(exclude={"without", "modifiers"}), modifiers=fitting | section.modifiers)
 
 
 def _home(label: str, api: ApiSection, scenes: Mapping[str, Scene], document: Document) -> Scene:

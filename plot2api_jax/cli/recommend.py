@@ -97,9 +97,9 @@ def _find(name: str) -> Iterator[Input]:
             found = walk(folder)
             if found.note:
                 print(printable(f"{name}: {found.note}"), file=sys.stderr)
-            yield from [(str(p), str(p)) for p in found.pictures] or [
-                (name, ImageError("the folder holds no pictures"))
-            ]
+            if not found.pictures:
+                yield name, ImageError("the folder holds no pictures")
+            yield from ((str(path), str(path)) for path in found.pictures)
     except OSError as error:
         yield name, ImageError(f"{error.filename or 'it'} cannot be opened ({error.strerror})")
 

@@ -3,10 +3,10 @@
 import dataclasses
 import math
 import random
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal
 
-from plot2api_jax.figure.series import Table
+from plot2api_jax.figure.series import Numbers, Table
 
 
 @dataclasses.dataclass(frozen=True)
@@ -30,8 +30,13 @@ def _normal(count: int, mean: float, deviation: float, seed: int) -> list[float]
     return _rounded(chance.gauss(mean, deviation) for _ in range(count))
 
 
+def around(values: Sequence[float | None], by: float) -> tuple[Numbers, Numbers]:
+    """Lower and upper ends."""
+    return [round((value or 0) - by, 1) for value in values], [round((value or 0) + by, 1) for value in values]
+
+
 def _spread(table: Table, by: float) -> Table:
-    low, high = (_rounded((value or 0) + sign * by for value in table.value) for sign in (-1, 1))
+    low, high = around(table.value, by)
     return Table(place=table.place, value=table.value, low=low, high=high)
 
 

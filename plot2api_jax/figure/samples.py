@@ -4,7 +4,7 @@ import functools
 from collections.abc import Sequence
 
 from plot2api_jax.figure.description import Axis, ColourBar, Legend, Panel, Reference
-from plot2api_jax.figure.sample_data import Ground, grounds
+from plot2api_jax.figure.sample_data import Ground, around, grounds
 from plot2api_jax.figure.series import Mark, Series, Table
 from plot2api_jax.figure.traits import Trait
 
@@ -35,10 +35,10 @@ def sample_panels(traits: Sequence[Trait]) -> list[Panel]:
     """As few panels as hold these traits, with the first mark in the first. Options go on the first that takes them."""
     waiting = list(dict.fromkeys(trait for trait in traits if trait.mark))
     options = [trait for trait in traits if not (trait.mark or trait.facets)]
-    panels = []
+    panels: list[Panel] = []
     while waiting or options or not panels:
         waiting = waiting or [Trait(mark=_usual_mark(options))]
-        ground, marks = max(_choices(waiting, options), key=lambda choice: _merit(*choice, options))
+        ground, marks = max(_choices(waiting, options), key=lambda choice: _merit(choice[0], choice[1], options))
         own = [option for option in options if _fits(option, ground, marks)]
         panels.append(_panel(ground, marks, own))
         waiting = [mark for mark in waiting if mark not in marks]
@@ -139,9 +139,9 @@ def _series(trait: Trait, data: Table, options: list[Trait], lying: bool) -> Ser
             series.value_format = "{:.0f}%" if trait.mark == "pie" else "{:g}"
         elif option.errors == "xy"[not lying]:
             margin = max(abs(value or 0) for value in data.value) / 12
-            data.low, data.high = ([round((v or 0) + sign * margin, 1) for v in data.value] for sign in (-1, 1))
+            data.low, data.high = around(data.value, margin)
         elif not isinstance(data.place[0], str):
-            data.start, data.end = ([round(float(x) + sign * 0.4, 1) for x in data.place] for sign in (-1, 1))
+            data.start, data.end = around([float(place) for place in data.place], 0.4)
     return series
 
 

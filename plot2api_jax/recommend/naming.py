@@ -63,7 +63,7 @@ def combined(whole: Answer, panels: Sequence[PanelAnswer], catalogue: Catalogue 
             best[api.name] = api.score
             names = names | {api.name} if api.recommended else names - {api.name}
     apis = sorted((dataclasses.replace(api, score=best[api.name]) for api in whole.apis), key=lambda api: -api.score)
-    figure = Recommendation(**vars(whole) | {"apis": tuple(apis)}, panels=tuple(panels))
+    figure = dataclasses.replace(Recommendation(**vars(whole)), apis=tuple(apis), panels=tuple(panels))
     return _named(figure, [api.name for api in apis if api.name in names], min(panel.apis[0].score for panel in plots))
 
 

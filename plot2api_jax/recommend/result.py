@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from pydantic import ConfigDict, PlainSerializer, TypeAdapter, WithJsonSchema, with_config
@@ -107,4 +108,4 @@ class Recommendation(Answer):
         return dataclasses.replace(self, figure=None, apis=() if self.blank else self.apis).to_dict()
 
 
-_json_form = functools.cache(TypeAdapter)
+_json_form: Callable[[type], TypeAdapter] = functools.cache(TypeAdapter)

@@ -162,6 +162,7 @@ def test_the_style_stays_and_the_old_words_and_limits_go():
 
 def test_new_numbers_for_the_same_series_keep_their_words_and_colours():
     [panel] = with_table(chart(), "x,old 1\na,50\nb,60\n").panels
+    assert panel.x.label == "x"
     assert (panel.title, panel.y.label, panel.y.limits, panel.series[0].colour) == (
         "Old title",
         "Old y",

@@ -139,7 +139,7 @@ def _places(
 
 def _check_fit(sheet: Sheet, mark: str, data: Table, line: int) -> None:
     try:
-        Series(mark=mark, data=data)  # type: ignore[arg-type]
+        Series(mark=mark, data=data)
     except ValidationError as error:
         cause = error.errors()[0]["msg"].removeprefix("Value error, ")
         shape = ",".join(("panel", "series", *NEEDS[mark].split()))

@@ -88,7 +88,7 @@ def styles_for(names: Sequence[str], old: Sequence[Series]) -> list[Series]:
         for style in chosen
     ]
     if len(styles) > len(old) and old[0].mark != "pie":
-        plain = {"colour": []}
+        plain: dict[str, list[str]] = {"colour": []}
         styles = [s.model_copy(update={"data": s.data.model_copy(update=plain)}) for s in styles]
         styles = [s.model_copy(update={"colour": s.colour or next(spare)}) if coloured else s for s in styles]
     return styles
@@ -160,6 +160,7 @@ def _axis(old: Axis, role: str, series: list[Series], filling: Filling) -> Axis:
     new = old.model_copy(update={"limits": None, "ticks": [], "categories": [], "scale": "linear"})
     if filling.same_subject:
         new.tick_format = filling.formats.get(role) or old.tick_format
+        new.label = (role in ("place", "row") and filling.labels.get(role)) or old.label
     else:
         percent = role == "value" and any(one.percent for one in series)
         new.tick_format = old.tick_format if percent else filling.formats.get(role)
