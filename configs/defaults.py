@@ -6,7 +6,7 @@ from ml_collections import ConfigDict
 def get_config() -> ConfigDict:
     config = ConfigDict()
     config.seed = 0
-    config.start = ""  # an adapter to start from: python, r, a folder or a hub id
+    config.start = ""  # an adapter to start from: python, r, a folder or hf://owner/name
     config.catalogue = "auto"  # matplotlib, ggplot2, a folder, none, or auto to go by the labels
     config.notes = ""  # a paragraph for the adapter's card
 

@@ -40,11 +40,18 @@ def output_folder(root: Path, out: Path, force: bool) -> OutputFolder:
 def refuse_to_displace(output: OutputFolder, draft: Path, source: str) -> None:
     """Harvesting a source again follows its changes, but another source may not push the first one's pictures out."""
     lost = [name for name in output.own() if not (draft / name).exists()]
-    if lost and _summary(output).get("source") != source:
+    # One place may hold one source today and another tomorrow.
+    is_same = _summary(output).get("source") == source and _documents(output.root) & _documents(draft)
+    if lost and not is_same:
         raise StorageError(
             f"{output.root} holds another harvest, of which {len(lost)} pictures would be lost: "
             "name another folder (training takes several), or use --force to replace it"
         )
+
+
+def _documents(folder: Path) -> set[tuple[str | None, ...]]:
+    text = (folder / LABELS).read_text("utf-8") if (folder / LABELS).exists() else ""
+    return {(row.get("repo"), row.get("path")) for row in csv.DictReader(text.splitlines())}
 
 
 def _summary(output: OutputFolder) -> dict[str, Any]:

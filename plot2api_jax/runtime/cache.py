@@ -6,7 +6,6 @@ import os
 import shutil
 import sys
 import tempfile
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -73,10 +72,5 @@ def _is_whole(entry: Path) -> bool:
 
 
 def _checksum(entry: Path) -> bytes:
-    value = 0
     # A model with only small weights keeps them in its graph.
-    for path in filter(Path.exists, (entry / GRAPH, entry / WEIGHTS)):
-        with path.open("rb") as file:
-            while chunk := file.read(2**18):
-                value = zlib.crc32(chunk, value)
-    return b"%08x" % value
+    return storage.checksum(filter(Path.exists, (entry / GRAPH, entry / WEIGHTS))).encode()

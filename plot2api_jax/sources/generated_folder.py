@@ -60,7 +60,7 @@ class GeneratedFolder:
         found = self._stored_settings()
         if found:
             self._read_journal()
-        self._saved_listed = self._listed
+        self._saved_listed: int | None = self._listed
         if found and not self.output.has_record:
             self._adopt()
         if found or _JOURNAL in self.output.own() or (self._journal.exists() and not self._journal.stat().st_size):

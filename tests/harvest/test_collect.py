@@ -295,6 +295,10 @@ def test_a_second_source_does_not_push_out_the_first(source, out, tmp_path, vers
     put(second / "first.ipynb", notebook("plt.hist(x)", chart(2)))
     assert harvest(second, out).labels == {"hist": 1}
     assert len(list((out / "images").iterdir())) == 1
+    (second / "first.ipynb").unlink()
+    put(second / "other.ipynb", notebook("plt.pie(x)", chart(3)))
+    with pytest.raises(StorageError, match="holds another harvest"):
+        harvest(second, out)
 
 
 def test_force_reaches_neither_a_linked_folder_nor_someone_elses_labels(source, out, tmp_path):
