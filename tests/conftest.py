@@ -4,12 +4,16 @@ import json
 import os
 from pathlib import Path
 
+import jaxtyping
 import numpy as np
 import platformdirs
 import pytest
 import safetensors.numpy
 
+import tests.shapes
+
 os.environ.setdefault("JAX_NUM_CPU_DEVICES", "4")
+jaxtyping.install_import_hook(tests.shapes.CHECKED, "tests.shapes.check")
 
 USERS_CACHE = Path(os.environ.get("PLOT2API_CACHE") or platformdirs.user_cache_dir("plot2api")).resolve()
 WIDTH, DEPTH, PATCH, IMAGE_SIZE = 32, 2, 16, 32

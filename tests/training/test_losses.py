@@ -1,6 +1,7 @@
 import jax
 import numpy as np
 import pytest
+from jaxtyping import TypeCheckError
 
 from plot2api_jax.training.losses import LOSSES, cell_sigmoid, dice, ranking
 
@@ -45,3 +46,8 @@ def test_the_losses_of_masks_are_least_at_a_soft_target_and_pull_on_a_part_that_
     for loss in (cell_sigmoid, dice):
         np.testing.assert_allclose(jax.jit(jax.grad(loss))(np.log(masks / (1 - masks)), masks, KNOWN), 0, atol=1e-7)
     assert (jax.jit(jax.grad(dice))(np.full(masks.shape, -30.0), masks, KNOWN) < -1e-5).all()
+
+
+def test_annotated_shapes_are_checked_under_pytest():
+    with pytest.raises(TypeCheckError, match="known"):
+        jax.eval_shape(LOSSES["sigmoid"], LOGITS, TARGETS, KNOWN[:1])  # which would broadcast
