@@ -65,7 +65,7 @@ def _tick_marks(scene: Scene, box: Box, role: str) -> np.ndarray:
 
 
 def _turned_places(labels: Sequence[Word], angle: float, marks: np.ndarray, box: Box) -> np.ndarray:
-    """A slanted label has its middle or its upper end at the tick: whichever is spaced more evenly, or meets the marks."""
+    """A slanted label has its middle or its upper end at the tick: whichever meets the marks, or is more even."""
     middles = np.array([word.box.x for word in labels]) - box.left
     ends = np.array([word.box.right if angle > 0 else word.box.left for word in labels]) - box.left
 

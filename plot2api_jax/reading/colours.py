@@ -12,7 +12,30 @@ Colours = Shaped[np.ndarray, "*pixels 3"]
 _USUAL = np.array(
     [
         list(bytes.fromhex(code))
-        for code in ["1f77b4", "ff7f0e", "2ca02c", "d62728", "9467bd", "8c564b", "e377c2", "7f7f7f", "bcbd22", "17becf", "000000", "ffffff", "ff0000", "008000", "0000ff", "ffa500", "800080", "808080", "ffff00", "00ffff", "ff00ff", "a52a2a"]
+        for code in [
+            "1f77b4",
+            "ff7f0e",
+            "2ca02c",
+            "d62728",
+            "9467bd",
+            "8c564b",
+            "e377c2",
+            "7f7f7f",
+            "bcbd22",
+            "17becf",
+            "000000",
+            "ffffff",
+            "ff0000",
+            "008000",
+            "0000ff",
+            "ffa500",
+            "800080",
+            "808080",
+            "ffff00",
+            "00ffff",
+            "ff00ff",
+            "a52a2a",
+        ]
     ],
     float,
 )

@@ -1,4 +1,4 @@
-"""Reads all the marks of one plot into its panel. The masks say what is there, and the names settle what they cannot."""
+"""Reads all the marks of one plot. The masks say what is there, and the names settle what they cannot."""
 
 from plot2api_jax.figure import Panel, Series
 from plot2api_jax.reading.marks import (
@@ -71,10 +71,8 @@ def _marks(plot: Plot) -> list[Series]:
     found += drawn
     if centres and (
         not found
-        or (seen(len(centres), 2.5, "point", "interval", "stem")
-        and "point" in plot.named)
-        or (len(centres) > 10 + 0.3 * sum(len(s.data.place) for s in drawn)
-        and not filled)
+        or (seen(len(centres), 2.5, "point", "interval", "stem") and "point" in plot.named)
+        or (len(centres) > 10 + 0.3 * sum(len(s.data.place) for s in drawn) and not filled)
     ):
         found += points.read(plot, centres)
     return found

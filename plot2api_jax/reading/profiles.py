@@ -38,7 +38,7 @@ def profile(
 def runs(
     line: Float[np.ndarray, "length 3"], *, shortest: int = 3, bridge: float = 6, tolerance: float = 7
 ) -> list[Run]:
-    """Runs shorter than `shortest` are borders or grid lines. Their neighbours share them, and join if they are alike."""
+    """Runs under `shortest` are borders or grid lines. Their neighbours share them, and join if they are alike."""
     even = apart(line[1:], line[:-1]) <= tolerance * 0.6
     found: list[Run] = []
     for start, last in stretches(even):

@@ -69,7 +69,7 @@ class Scale:
         return float(np.median(np.diff(self.places))) if len(self.places) > 1 else self.length
 
     def at(self, pixels: Sequence[float] | np.ndarray) -> list[float] | list[str]:
-        """Places for a table: the names of categories if all are on one, dates, or numbers that are whole where they can be."""
+        """Places for a table: categories if all are on one, dates, or numbers that are whole if they can be."""
         exact = [self.exact(pixel) for pixel in pixels]
         if self.kind == "date":
             return [iso(round(day) if self.step(0) > 0.1 else day) for day in exact]
@@ -132,18 +132,23 @@ def from_ticks(
     scale.names, scale.places = list(texts), list(places)
     printed = [numbers.parse(text) for text in texts]
     plain = [number and number.value for number in printed]
-    powers = [numbers.power(text) if high else None for text, high in zip(texts, raised, strict=False)]
+    powers = [numbers.power(text) for text in texts] if sum(raised) > 0.3 * len(texts) else []
     readings: list[tuple[Kind, list[float | None]]] = [("log", powers), ("linear", plain), ("log", plain)]
     readings.append(
         ("date", [None if number else numbers.days(text) for text, number in zip(texts, printed, strict=True)])
     )
-    tolerance = max(2.5, (0.05 if loose else 0.008) * length, 0.1 * scale.spacing * (len(texts) > 3))
+    tolerance = max(2.5, (0.05 if loose else 0.008) * length, 0.04 * scale.spacing)
     fits = [(kind, values, fit(places, values, tolerance, log=kind == "log")) for kind, values in readings if values]
     kind, values, (slope, offset, agree) = max(
         fits, key=lambda each: sum(each[2][2]) * (1.5 if each[1] is powers else 1)
     )
     legible = sum(value is not None for value in values)
-    if sum(agree) < max(2, 0.6 * legible, 0.34 * len(texts)) or sum(agree) == 2 < legible:
+    # A misread number is seldom still in order, so those that are in order and do not fit name categories.
+    ordered = None not in values and len(set(np.sign(np.diff(np.array(values, float))))) == 1
+    if (
+        sum(agree) < max(2, (0.8 if ordered and not loose else 0.6) * legible, 0.34 * len(texts))
+        or sum(agree) == 2 < legible
+    ):
         scale.name_places(*_with_gaps(texts, places))
         return scale
     forms = Counter(number.format for number, good in zip(printed, agree, strict=True) if number and good)

@@ -9,7 +9,7 @@ import numpy as np
 from jaxtyping import Float, UInt8
 from PIL import Image
 
-from plot2api_jax.figure.parts import PARTS, canvas_for, stretched
+from plot2api_jax.figure.parts import PARTS, WORDS, canvas_for, stretched
 from plot2api_jax.images.preprocess import content_box
 from plot2api_jax.reading.boxes import Box
 from plot2api_jax.reading.colours import Colour, commonest
@@ -45,6 +45,11 @@ class Scene:
     @functools.cached_property
     def paper(self) -> Colour:
         return commonest(self.pixels[::3, ::3][self.mask("axes")[::3, ::3] < 0.5])
+
+    @functools.cached_property
+    def lettering(self) -> Plane:
+        """How likely each pixel is to be in a word."""
+        return cv2.resize(sum(self.coarse(role) for role in WORDS), self.pixels.shape[1::-1])
 
     def coarse(self, part: str) -> Float[np.ndarray, "rows columns"]:
         return np.ascontiguousarray(self.masks[..., PARTS.index(part)])

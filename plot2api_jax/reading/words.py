@@ -129,34 +129,34 @@ def _inked(crop: Pixels) -> np.ndarray:
 
 
 def _pieces(scene: Scene, patch: Patch) -> Iterator[Patch]:
-    """The ink of a patch, without legend keys, and parted where a gap is wider than a space."""
-    core = patch.length
-    patch = patch._replace(length=patch.length + 0.7 * patch.height)  # the detector often leaves a minus sign out
+    """The ink of a patch, without legend keys or passing lines, and parted where a gap is wider than a space."""
+    spare = 0.35 * patch.height  # the detector often leaves a minus sign out
+    patch = patch._replace(length=patch.length + 2 * spare)
     ink = _inked(_cut(scene.pixels, patch))
-    ink[ink.mean(1) > 0.92] = False  # a rule that runs through
+    height, length = ink.shape
+    core = np.zeros(ink.shape, bool)
+    core[Box(0, 0, length, height).grown(-spare - 0.2 * height, -0.2 * height).slices] = True
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(ink.astype(np.uint8))
+    left, top, wide, tall, area = stats.T
+    passing = (left == 0) | (left + wide == length) | (top == 0) | (top + tall == height)
+    passing &= np.bincount(labels[core], minlength=len(area)) < 0.3 * area
+    ink &= ~passing[labels] | (_cut(scene.lettering, patch) > 0.6)
+    ink[ink.mean(1) > 0.92] = False
+    ink[:, ink.mean(0) > 0.95] &= scene.sketched
     if not patch.angle:
         box = _bounds(patch)
         keys, text = (scene.mask(part, box.moved(-min(box.left, 0), 0)).mean(0) for part in ("key", "entry"))
-        ink[:, np.resize((keys > 0.2) & (keys > text), ink.shape[1])] = False
-    middle = len(ink) / 2
+        ink[:, np.resize((keys > 0.2) & (keys > text), length)] = False
     bands = [
-        band for band in stretches(ink.any(1), 0.1 * len(ink)) if band[0] < 1.3 * middle and band[1] > 0.7 * middle
+        band for band in stretches(ink.any(1), 0.1 * height) if band[0] < 0.65 * height and band[1] > 0.35 * height
     ]
     if not bands:
         return
-    top, bottom = bands[0][0], bands[-1][1]
-    ink, spare = ink[top:bottom], (patch.length - core) / 2
-    marks = stretches(ink.any(0))
-    marks = [
-        (a, b) for a, b in marks if not (a == 0 and b < 1.6 * spare) and not (b == ink.shape[1] and a > b - 1.6 * spare)
-    ]
-    columns = np.zeros(ink.shape[1], bool)
-    for start, end in marks:
-        columns[start:end] = True
-    for start, end in stretches(columns, (1.6 if scene.sketched else 0.85) * (bottom - top)):
-        rows = np.flatnonzero(ink[:, start:end].any(1))
-        if end > spare and start < spare + core and rows[-1] - rows[0] >= 3:
-            yield _part(patch, Box(start, top + rows[0], end, top + rows[-1] + 1))
+    first, last = bands[0][0], bands[-1][1]
+    for start, end in stretches(ink[first:last].any(0), (1.6 if scene.sketched else 0.85) * (last - first)):
+        rows = np.flatnonzero(ink[first:last, start:end].any(1)).tolist()
+        if end > spare and start < length - spare and rows[-1] - rows[0] >= 3:
+            yield _part(patch, Box(start, first + rows[0], end, first + rows[-1] + 1))
 
 
 def _padded(pixels: Pixels, piece: Patch) -> Pixels:
@@ -203,7 +203,7 @@ def _words(scene: Scene, piece: Patch, spelling: ocr.Spelling) -> Iterator[Word]
 def _is_raised(crop: Pixels) -> bool:
     ink = _inked(crop)
     left, right = (np.flatnonzero(ink[:, side].any(1)) for side in (slice(len(ink) // 2), slice(-len(ink) // 3, None)))
-    return bool(len(left) and len(right) and left[-1] - right[-1] > 0.2 * len(ink))
+    return bool(len(left) and len(right) and left[-1] - right[-1] > 0.14 * len(ink))
 
 
 def _rejoined(words: list[Word]) -> list[Word]:

@@ -13,18 +13,17 @@ import numpy as np
 from PIL import Image
 
 from plot2api_jax.adapters.files import find_adapter, load_adapter, shipped_adapter
-from plot2api_jax.catalogue import Catalogue, find_label
+from plot2api_jax.catalogue import find_label
 from plot2api_jax.errors import ConfigError, DataError, ImageError
-from plot2api_jax.figure import Figure
 from plot2api_jax.figure.table import Sheet, TableSource, read_sheet
 from plot2api_jax.images import Box, ImageSource, read_image
 from plot2api_jax.images.preprocess import content_box
 from plot2api_jax.recommend import naming
+from plot2api_jax.recommend.describing import Sight, describe, located, sight_of
 from plot2api_jax.recommend.explanation import draw_explanation
 from plot2api_jax.recommend.heat import occlusion
 from plot2api_jax.recommend.redrawing import Redrawing
 from plot2api_jax.recommend.result import Answer, PanelAnswer, Recommendation
-from plot2api_jax.recommend.sample_figure import sample_figure
 from plot2api_jax.recommend.scorer import Scorer
 from plot2api_jax.recommend.scripts import is_described, language_for, library_for, sample_script
 
@@ -95,8 +94,7 @@ class Recommender:
         """
         _check_top(top)
         wishes = self._wishes(code, library, data, with_, without)
-        picture = read_image(image, page=page, crop=crop)
-        return self._finish(picture, self._name(picture, top, panels, occlude), wishes)
+        return self._recommend(read_image(image, page=page, crop=crop), top, panels, occlude, wishes)
 
     def redraw(
         self,
@@ -112,7 +110,7 @@ class Recommender:
     ) -> Recommendation:
         """Adds the figure and script to an earlier `answer` for the same picture, which is not scored again."""
         wishes = self._wishes(True, library, data, with_, without)
-        return self._finish(read_image(image, page=page, crop=crop), answer, wishes)
+        return self._finish(sight_of(read_image(image, page=page, crop=crop)), answer, wishes)
 
     def recommend_many(
         self,
@@ -148,7 +146,7 @@ class Recommender:
             if isinstance(picture, ImageError):
                 return picture
             try:
-                return self._finish(picture, self._name(picture, top, panels, occlude=False), wishes)
+                return self._recommend(picture, top, panels, False, wishes)
             except DataError as error:
                 return error
 
@@ -158,7 +156,7 @@ class Recommender:
     def explain(self, image: ImageSource, *, page: int = 1, crop: Box | None = None) -> Image.Image:
         """A picture that shows where each recommended API was seen."""
         picture = read_image(image, page=page, crop=crop)
-        return draw_explanation(picture, self._name(picture, top=None, panels=False, occlude=True))
+        return draw_explanation(picture, self._name(sight_of(picture), None, panels=False, occlude=True, masks=True))
 
     def _wishes(
         self,
@@ -187,14 +185,25 @@ class Recommender:
         sheet = None if data is None else read_sheet(data)
         return _Wishes(code, library_for(catalogue, library), sheet, added, removed)
 
-    def _name(self, picture: Image.Image, top: int | None, panels: bool, occlude: bool) -> Recommendation:
-        whole, boxes = self._answer(picture, (0, 0, *picture.size), occlude), []
-        if panels:
-            from plot2api_jax.recommend.panels import find_panels  # imports SciPy
+    def _recommend(
+        self, picture: Image.Image, top: int | None, panels: bool, occlude: bool, wishes: _Wishes
+    ) -> Recommendation:
+        sight, catalogue = sight_of(picture), self.adapter.catalogue
+        if wishes.code and catalogue and catalogue.described:
+            sight.start_words()
+        return self._finish(sight, self._name(sight, top, panels, occlude, masks=panels or wishes.code), wishes)
 
-            boxes = find_panels(picture)
-        parts = [PanelAnswer(**vars(self._answer(picture, box, False)), box=_fractions(box, picture)) for box in boxes]
-        return naming.shortened(naming.combined(whole, parts, self.adapter.catalogue), top)
+    def _name(self, sight: Sight, top: int | None, panels: bool, occlude: bool, masks: bool) -> Recommendation:
+        picture, catalogue = sight.picture, self.adapter.catalogue
+        masks = bool((masks or occlude) and catalogue and catalogue.described)
+
+        def answer(box: tuple[int, ...], occlude: bool) -> Answer:
+            found = self._answer(picture, (box[0], box[1], box[2], box[3]), occlude and not masks)
+            return located(found, sight, catalogue) if masks and catalogue else found
+
+        boxes = sight.layout.boxes() if panels and len(sight.layout.panels) > 1 else []
+        parts = [PanelAnswer(**vars(answer(box, False)), box=_fractions(box, picture)) for box in boxes]
+        return naming.shortened(naming.combined(answer((0, 0, *picture.size), occlude), parts, catalogue), top)
 
     def _answer(self, picture: Image.Image, box: tuple[int, int, int, int], occlude: bool) -> Answer:
         preprocessing, part = self.adapter.spec.preprocessing, picture.crop(box)
@@ -207,14 +216,14 @@ class Recommender:
         region = _fractions(np.add(seen, box[:2] * 2).tolist(), picture)
         return naming.answer_from(self.adapter, scores.logits[0], evidence, region, blank)
 
-    def _finish(self, picture: Image.Image, named: Recommendation, wishes: _Wishes) -> Recommendation:
+    def _finish(self, sight: Sight, named: Recommendation, wishes: _Wishes) -> Recommendation:
         """Corrects the names, and writes the scripts for them."""
         result, catalogue = naming.corrected(named, wishes.added, wishes.removed), self.adapter.catalogue
         if not wishes.code or catalogue is None:
             return result
         figure = None
         if any(is_described(catalogue, answer.recommended) for answer in result.panels or [result]):
-            figure = Redrawing(**dict(_describe(picture, result, catalogue)))
+            figure = Redrawing(**dict(describe(sight, result, catalogue, wishes.added, wishes.removed)))
             figure = figure.with_data(wishes.sheet) if wishes.sheet else figure
         elif wishes.sheet and result.recommended:
             raise DataError(f"a {result.recommended[0]} chart is not redrawn, so it takes no table")
@@ -231,11 +240,6 @@ class Recommender:
         # An unusual kind's example is in a library of its own.
         library = wishes.library if figure or (code and not catalogue.described) else None
         return dataclasses.replace(result, code=code, panels=panels, figure=figure, library=library)
-
-
-def _describe(picture: Image.Image, names: Recommendation, catalogue: Catalogue) -> Figure:
-    """The figure that a picture shows. Its first panels are those of `names.panels`, in their order."""
-    return sample_figure(catalogue, names.recommended, [(panel.box, panel.recommended) for panel in names.panels])
 
 
 def _check_top(top: int | None) -> None:

@@ -12,8 +12,9 @@ from plot2api_jax.adapters.files import load_adapter
 from plot2api_jax.catalogue import load_catalogue
 from plot2api_jax.errors import ConfigError, DataError
 from plot2api_jax.export.model import ExportedModel
-from plot2api_jax.figure import Figure
+from plot2api_jax.figure import Axis, Figure, Panel, Series, Table
 from plot2api_jax.recommend import naming
+from plot2api_jax.recommend.corrections import correct
 from plot2api_jax.recommend.result import PanelAnswer
 from plot2api_jax.recommend.sample_figure import sample_figure
 from plot2api_jax.recommend.scripts import language_for
@@ -64,15 +65,18 @@ def test_the_names_of_a_figure_follow_from_its_panels(recommender):
     ]
 
 
-def test_panels_keep_the_grid_of_their_boxes():
-    boxes = [(0, 0, 1, 0.48), (0.02, 0.5, 0.45, 1), (0.5, 0.52, 1, 1)]
-    figure = sample_figure(
-        load_catalogue("matplotlib"),
-        ["plot", "pie", "bar"],
-        list(zip(boxes, [["plot"], ["pie"], ["bar"]], strict=True)),
-    )
-    cells = [(panel.series[0].mark, panel.row, panel.column, panel.column_span) for panel in figure.panels]
-    assert cells == [("line", 0, 0, 2), ("pie", 1, 0, 1), ("bar", 1, 1, 1)]
+def test_a_corrected_name_draws_the_same_numbers():
+    data = Table(place=["a", "b"], value=[3, 5], low=[2, 4], high=[4, 6])
+    panel = Panel(series=[Series(mark="bar", data=data, origin="measured")], y=Axis(label="Sales"))
+    catalogue = load_catalogue("matplotlib")
+    correct(panel, catalogue, [], ["errorbar"])
+    assert (panel.series[0].mark, panel.series[0].data.low) == ("bar", [])
+    correct(panel, catalogue, ["barh"], ["bar"])
+    assert (catalogue.names(panel), panel.x.label) == (["barh"], "Sales")
+    correct(panel, catalogue, ["pie"], ["barh"])
+    assert [(s.mark, s.origin, s.data.place, s.data.value) for s in panel.series] == [
+        ("pie", "measured", ["a", "b"], [3, 5])
+    ]
 
 
 def test_a_facet_is_panels_on_shared_axes():

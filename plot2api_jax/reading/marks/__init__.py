@@ -1,1 +1,1 @@
-"""One module for each family of marks. Each has `read(plot) -> list[Series]`: the masks find, and the pixels measure."""
+"""One module for each family of marks. In each, the masks find and the pixels measure."""

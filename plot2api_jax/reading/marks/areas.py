@@ -1,5 +1,6 @@
 """Bands, areas and stacked areas: the top and bottom of each fill in some columns."""
 
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -33,7 +34,7 @@ def read(plot: Plot) -> list[Series]:
     grounded = [bool(np.nanmedian(np.abs(span - zero).min(0)) < reach) for span in spans]
     resting = [
         np.nanmedian(np.abs(np.nan_to_num(b[0], nan=zero) - a[1])) < reach
-        for b, a in zip(spans, spans[1:], strict=False)
+        for b, a in itertools.pairwise(spans)
     ]
     stacked = len(spans) > 1 and grounded[0] and np.mean(resting) > 0.6
     kept = _bends(spans, plot.cell if plot.scene.sketched else 1.5)

@@ -1,6 +1,7 @@
 """Bars: which stand together, which rest on others, and how long each is."""
 
 import dataclasses
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -136,7 +137,7 @@ def _place(plot: Plot, stacks: Sequence[Sequence[Bar]]) -> list[float]:
     scale = plot.across
     boxes = [stack[0].block.box for stack in stacks]
     middles, width = np.array([box.x for box in boxes]), float(np.median([box.width for box in boxes]))
-    gaps = np.array([b.left - a.right for a, b in zip(boxes, boxes[1:], strict=False)])
+    gaps = np.array([b.left - a.right for a, b in itertools.pairwise(boxes)])
     tints = colours.group([stack[0].block.colour for stack in stacks], 45 if plot.scene.sketched else 14)
     slots = np.arange(len(stacks))
     if len(gaps) > 1 and gaps.min() < 0.45 * width and gaps.max() > gaps.min() + 0.3 * width:

@@ -27,7 +27,7 @@ def extent(plot: Plot, x: float, y: float, reach: float) -> tuple[float, float] 
     inked = stroked(plot, x)
     around = Box(0, y - reach, 1, y + reach).slices[0]
     found = [(top, end) for top, end in stretches(inked, 3) if top < around.stop + 2 and end > around.start - 2]
-    if not found or plot.mask("error")[found[0][0] : found[-1][1], round(x)].max() < 0.4:
+    if not found or plot.mask("error")[found[0][0] : found[-1][1], round(x)].max() < 0.25:
         return None
     return min(found[0][0] + 0.5, y), max(found[-1][1] - 0.5, y)
 

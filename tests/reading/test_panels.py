@@ -8,10 +8,15 @@ import pytest
 from matplotlib.figure import Figure
 from PIL import Image
 
-from plot2api_jax.recommend.panels import find_panels
+from plot2api_jax.reading.layout import survey
 
 X = np.linspace(0, 6, 30)
 FIELD = np.outer(np.sin(X), np.cos(X))
+
+
+def find_panels(picture):
+    boxes = survey(picture.convert("RGB")).boxes()
+    return boxes if len(boxes) > 1 else []
 
 
 def render(figure, dpi=100):

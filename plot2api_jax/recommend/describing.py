@@ -1,0 +1,122 @@
+"""Joins what a picture is seen to hold with its names: the figure to write, and where each API lies."""
+
+import dataclasses
+import functools
+import hashlib
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PIL import Image
+
+from plot2api_jax.catalogue import Catalogue
+from plot2api_jax.figure import Figure, Panel
+from plot2api_jax.figure.traits import Trait
+from plot2api_jax.reading.boxes import Box
+from plot2api_jax.reading.layout import Layout, survey
+from plot2api_jax.recommend.corrections import correct
+from plot2api_jax.recommend.naming import AnyAnswer
+from plot2api_jax.recommend.result import Recommendation
+from plot2api_jax.recommend.sample_figure import with_samples
+
+if TYPE_CHECKING:
+    from plot2api_jax.reading.words import Word
+
+# The masks in which each mark shows. Any other is in "field".
+_PARTS = {
+    **dict.fromkeys(("line", "step", "density", "fit", "segment"), "line"),
+    **dict.fromkeys(("point", "dots", "qq"), "point"),
+    **dict.fromkeys(("area", "band", "polygon", "map"), "area"),
+    **dict.fromkeys(("interval", "stem", "events", "rug"), "error"),
+    **dict.fromkeys(("bar", "histogram", "span", "rectangle"), "bar lying_bar"),
+    **{"pie": "wedge", "box": "box", "violin": "violin", "heatmap": "cells", "text": "note value", "surface": "space"},
+    "bins": "field cells",
+}
+_UNSEEN = 0.01  # below this score an API shares only its mask with what is there
+
+
+@dataclasses.dataclass(unsafe_hash=True)
+class Sight:
+    """What has been seen of a picture so far. Two are equal if their pixels are."""
+
+    digest: bytes
+    picture: Image.Image = dataclasses.field(compare=False)
+    _layout: Layout | None = dataclasses.field(default=None, compare=False)
+    _words: "Future[list[Word]] | None" = dataclasses.field(default=None, compare=False)
+
+    @property
+    def layout(self) -> Layout:
+        self._layout = self._layout or survey(self.picture)
+        return self._layout
+
+    def start_words(self) -> "Future[list[Word]]":
+        """They are read in a thread, beside the adapter."""
+        from plot2api_jax.reading.reader import find_words  # names alone need none of it
+
+        if self._words is None:
+            pool = ThreadPoolExecutor(1)
+            self._words = pool.submit(find_words, self.layout, self.picture)
+            pool.shutdown(wait=False)
+        return self._words
+
+
+@functools.lru_cache(maxsize=2)
+def _remembered(sight: Sight) -> Sight:
+    return sight
+
+
+def sight_of(picture: Image.Image) -> Sight:
+    """The last few are kept, since the page asks for a picture's names, then its script, and then corrections."""
+    return _remembered(Sight(hashlib.sha256(picture.tobytes()).digest() + str(picture.size).encode(), picture))
+
+
+def describe(
+    sight: Sight, names: Recommendation, catalogue: Catalogue, added: Sequence[str], removed: Sequence[str]
+) -> Figure:
+    """The figure that a picture shows. Its first panels are those of `names.panels`, in their order."""
+    from plot2api_jax.reading.reader import read_figure
+
+    own = [panel.recommended for panel in names.panels] or [names.recommended] * len(sight.layout.panels)
+    samples = [next(iter(catalogue.sample(each)), Panel()) for each in own]
+    figure = read_figure(sight.layout, sight.start_words().result(), samples)
+    for panel, each, sample in zip(figure.panels, own, samples, strict=True) if added or removed else ():
+        correct(panel, catalogue, [name for name in added if name in each], removed)
+        if not panel.series:
+            panel.series, panel.projection, panel.y2 = sample.series, sample.projection, None
+            panel.x, panel.y = (
+                new.model_copy(update={"label": old.label}) for new, old in ((sample.x, panel.x), (sample.y, panel.y))
+            )
+    return with_samples(figure, catalogue, [name for name in added if name not in catalogue.names(figure)])
+
+
+def located(answer: AnyAnswer, sight: Sight, catalogue: Catalogue) -> AnyAnswer:
+    """Each API's heat becomes the mask of what it draws, over the answer's region."""
+    scene = sight.layout.scene
+    region = scene.from_picture(Box(*np.multiply(answer.region, sight.picture.size * 2).tolist()))
+    rows, columns = (
+        np.clip((np.linspace(start, end, 2 * cells + 1)[1::2] / side * total).astype(int), 0, total - 1)
+        for start, end, side, total in zip(
+            region.turned()[:2], region.turned()[2:], scene.pixels.shape, scene.masks.shape, strict=False
+        )
+        for cells in [min(total, 72)]
+    )
+    cut = functools.cache(lambda part: scene.coarse(part)[np.ix_(rows, columns)])
+    apis = []
+    for api in answer.apis:
+        parts = [part for trait in catalogue.traits([api.name])[:1] for part in _parts(trait).split()]
+        heat = (
+            np.max([cut(part) for part in parts], axis=0) * (api.recommended or api.score >= _UNSEEN)
+            if parts
+            else api.heat
+        )
+        apis.append(dataclasses.replace(api, heat=heat))
+    return dataclasses.replace(answer, apis=tuple(apis))
+
+
+def _parts(trait: Trait) -> str:
+    if trait.mark:
+        return _PARTS.get(trait.mark, "field")
+    return (
+        "error" if trait.errors else "reference" if trait.reference else "polar wedge" if trait.projection else "frame"
+    )
