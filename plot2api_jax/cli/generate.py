@@ -8,7 +8,9 @@ from pathlib import Path
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to make, resume or extend")
     parser.add_argument("--language", choices=("python", "r"), default="python", help="whose APIs (default: python)")
-    parser.add_argument("--style", choices=("plot", "sketch", "non-plot"), default="plot", help="(default: plot)")
+    styles = ("plot", "sketch", "non-plot", "described")
+    parser.add_argument("--style", choices=styles, default="plot", help="(default: plot)")
+    parser.add_argument("--library", help="what draws --style described: matplotlib, seaborn, plotly or ggplot2")
     parser.add_argument("--count", type=int, default=1000, metavar="N", help="pictures in all (default: 1000)")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="fixes every picture (default: 0)")
     parser.add_argument("--workers", type=int, metavar="N", help="processes (default: one a core, up to 8)")
@@ -30,6 +32,7 @@ def run(args: argparse.Namespace) -> int:
         seed=args.seed,
         workers=min(cores, 8) if args.workers is None else args.workers,
         non_plots=args.non_plots,
+        library=args.library,
         force=args.force,
     )
     print(f"{args.count} pictures are ready: see {args.out / 'labels.csv'} and {args.out / 'contact_sheet.jpg'}")

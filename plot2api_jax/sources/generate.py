@@ -21,9 +21,10 @@ from plot2api_jax.errors import ConfigError, Plot2ApiError, StorageError
 from plot2api_jax.sources.dice import Dice
 from plot2api_jax.sources.drawing import Drawing
 from plot2api_jax.sources.generated_folder import claimed, encode
+from plot2api_jax.writers import LIBRARIES
 
 LANGUAGES = ("python", "r")
-STYLES = ("plot", "sketch", "non-plot")
+STYLES = ("plot", "sketch", "non-plot", "described")
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 # Pictures in flight for each worker: enough that one slow picture starves nobody, few enough to bound memory.
 _AHEAD = 8
@@ -40,12 +41,15 @@ class Series:
     style: str
     seed: int
     non_plots: float
+    library: str | None = None
 
     def __post_init__(self) -> None:
         if self.language not in LANGUAGES:
             raise ConfigError(f"the language must be one of {', '.join(LANGUAGES)}, not {self.language!r}")
         if self.style not in STYLES:
             raise ConfigError(f"the style must be one of {', '.join(STYLES)}, not {self.style!r}")
+        if self.library is not None and (self.style != "described" or self.library not in LIBRARIES):
+            raise ConfigError(f"the library must be one of {', '.join(LIBRARIES)}, and goes with the style 'described'")
         if not 0 <= self.non_plots <= 1:
             raise ConfigError(f"the share of non-plots must be from 0 to 1, not {self.non_plots}")
         if self.seed < 0:
@@ -54,6 +58,9 @@ class Series:
     def draw(self, index: int) -> Drawing:
         if self.style == "non-plot" or Dice(self.seed, index, _MIXING_STREAM).chance(self.non_plots):
             return _generator("non_plots")(self.seed, index)
+        if self.style == "described":
+            library = self.library or ("ggplot2" if self.language == "r" else "matplotlib")
+            return _generator("described")(self.seed, index, library, self.language)
         if self.style == "sketch":
             return _generator("sketches")(self.seed, index, self.language)
         return _generator("ggplot_plots" if self.language == "r" else "matplotlib_plots")(self.seed, index)
@@ -73,19 +80,22 @@ def generate(
     seed: int,
     workers: int,
     non_plots: float = 0.04,
+    library: str | None = None,
     force: bool = False,
 ) -> None:
     """Makes `out` a data folder of `count` pictures, drawing only those that it lacks.
 
     `non_plots` is the share of pictures without a plot. `force` starts afresh, replacing what `generate` wrote.
+    `library` draws the style "described"; the language's own does by default.
     Workers are spawned, so a script that asks for more than one needs an `if __name__ == "__main__"` guard.
     """
-    series = Series(language, style, seed, non_plots)
+    series = Series(language, style, seed, non_plots, library)
+    settings = {name: value for name, value in dataclasses.asdict(series).items() if value is not None}
     for name, value in (("count", count), ("workers", workers)):
         if value < 1:
             raise ConfigError(f"{name} must be 1 or more, not {value}")
     try:
-        with claimed(out, dataclasses.asdict(series), count, force=force) as folder:
+        with claimed(out, settings, count, force=force) as folder:
             with (
                 contextlib.closing(_pictures(series, folder.missing(), workers)) as pictures,
                 tqdm(total=count, initial=count - sum(1 for _ in folder.missing()), unit="picture") as progress,

@@ -1,8 +1,20 @@
-"""Pies for libraries in which they cannot share a panel with axes, nor have two slices of one name."""
+"""The rings of a pie, and pies that share no panel with axes and have no two slices of one name."""
 
 from plot2api_jax.figure.description import Axis, Panel
+from plot2api_jax.figure.series import Series
+from plot2api_jax.writers.recast import keep_rows
 from plot2api_jax.writers.settle import distinct
-from plot2api_jax.writers.thinning import rows_of
+
+
+def radii(panel: Panel, ring: Series) -> tuple[float, float]:
+    """Of a ring's outer and inner edges. One that has no hole leaves equal shares to the rings inside it."""
+    rings = [series for series in panel.series if series.mark == "pie"]
+    outer = inner = 1.0
+    for index, series in enumerate(rings):
+        outer, inner = inner, inner * (series.hole or 1 - 1 / (len(rings) - index))
+        if series is ring:
+            break
+    return outer, inner
 
 
 def part_pies(panel: Panel) -> list[str]:
@@ -10,10 +22,8 @@ def part_pies(panel: Panel) -> list[str]:
     remarks = []
     for series in panel.series:
         rows = [row for row, value in enumerate(series.data.value) if value is not None and value >= 0]
-        if series.mark == "pie" and (len(rows) < series.data.length or not any(series.data.value)):
-            remarks = ["A slice needs a number that is not negative, so some are left out."]
-            vars(series).update(data=rows_of(series.data, rows if any(series.data.value[r] for r in rows) else []))
-            series.source = None
+        if series.mark == "pie" and keep_rows(series, rows if any(series.data.value[row] for row in rows) else []):
+            remarks = ["A slice needs a positive number, so some are left out."]
     panel.series = [series for series in panel.series if series.data.length or series.mark == "map"]
     pies = [series for series in panel.series if series.mark == "pie"]
     names = iter(distinct(str(place) for series in pies for place in series.data.place))

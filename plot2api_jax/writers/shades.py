@@ -2,6 +2,14 @@
 
 import functools
 
+# The colour maps that plotly and ggplot2 have under the same names.
+VIRIDIS = ("viridis", "magma", "inferno", "plasma", "cividis", "turbo")
+BREWER = (
+    *("Blues", "BuGn", "BuPu", "GnBu", "Greens", "Greys", "Oranges", "OrRd", "PuBu", "PuBuGn", "PuRd", "Purples"),
+    *("RdPu", "Reds", "YlGn", "YlGnBu", "YlOrBr", "YlOrRd"),
+    *("BrBG", "PiYG", "PRGn", "PuOr", "RdBu", "RdGy", "RdYlBu", "RdYlGn", "Spectral"),
+)
+
 
 @functools.cache
 def stops(colour_map: str, count: int = 9) -> list[str]:

@@ -17,7 +17,7 @@ from plot2api_jax.sources.drawing import Drawing, Shape
 SERVER = Path(__file__).parent / "r" / "server.R"
 INSTALL = (
     "sudo apt install r-base-core r-cran-ggplot2 r-cran-ragg r-cran-hexbin r-cran-maps r-cran-mass "
-    "r-cran-quantreg r-cran-sf fonts-liberation"
+    "r-cran-patchwork r-cran-quantreg r-cran-sf fonts-liberation"
 )
 ENVIRONMENT = {
     "LC_ALL": "C.UTF-8",
@@ -42,13 +42,15 @@ class RejectedPlotError(RendererError):
 class Renderer:
     """Talks to `server.R`, which exits when its input closes and so cannot outlive this process."""
 
+    server = SERVER
+
     def __init__(self) -> None:
         program = shutil.which("Rscript")
         if program is None:
             raise MissingProgramError(f"ggplot2 plots need R, and Rscript was not found. On Debian: {INSTALL}")
         self._lock = threading.Lock()
         self._process = subprocess.Popen(
-            [program, "--no-init-file", str(SERVER), str(SERVER.parent)],
+            [program, "--no-init-file", str(self.server), str(self.server.parent)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | ENVIRONMENT,

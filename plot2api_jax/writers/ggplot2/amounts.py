@@ -5,6 +5,7 @@ from typing import Any
 from plot2api_jax.writers.ggplot2.site import Geom, Options, Site
 from plot2api_jax.writers.ggplot2.syntax import NA, call, formatted
 from plot2api_jax.writers.literals import Raw
+from plot2api_jax.writers.pies import radii
 from plot2api_jax.writers.shades import is_dark
 from plot2api_jax.writers.stacks import GROUP_WIDTH
 
@@ -118,12 +119,7 @@ def span(site: Site) -> list[Geom]:
 
 def pie(site: Site) -> list[Geom]:
     """One ring, in a disc of radius 1."""
-    rings = site.panel.series
-    index = next(i for i, ring in enumerate(rings) if ring is site.series)
-    radii = [1.0]
-    for i, ring in enumerate(rings):
-        radii.append(radii[-1] * (ring.hole or 1 - 1 / (len(rings) - i)))
-    outer, inner = radii[index : index + 2]
+    outer, inner = radii(site.panel, site.series)
     series, frame = site.series, site.frame
     names = [str(place) for place in series.data.place]
     colours = series.data.colour or [series.colour if len(names) == 1 else None] * len(names)
@@ -138,7 +134,7 @@ def pie(site: Site) -> list[Geom]:
     label = frame["label"] if "label" in frame else series.value_format and formatted(series.value_format, percent)
     words = [(middle if inner else round(0.62 * outer, 2), label)]
     if not site.looks.legend and any(map(str.strip, names)):
-        if not index:
+        if outer == 1:
             words.append((1.2, frame["place"]))
         else:
             words = [(middle, call("paste", frame["place"], label, sep="\n") if label else frame["place"])]
@@ -176,6 +172,8 @@ def box(site: Site) -> list[Geom]:
         return [site.geom("boxplot", site.xy, look, **options)]
     look, options = _shaped(site, 0.9)
     options["width"] = options["width"] or (None if site.layer.dodged else 0.6)
+    if any(len(set(series.data.place)) < series.data.length for series in site.layer.all_series):
+        look[0]["group"] = call("seq_along", site.frame["place"])
     five = {"ymin": "low", "lower": "q1", "middle": "value", "upper": "q3", "ymax": "high"}
     aes = {"x": site.place} | {aesthetic: site.value(column) for aesthetic, column in five.items()}
     geoms = [site.geom("boxplot", aes, look, stat="identity", **options)]

@@ -4,10 +4,11 @@ from typing import Any
 
 from plot2api_jax.writers.ggplot2.amounts import solid
 from plot2api_jax.writers.ggplot2.curves import STROKE
-from plot2api_jax.writers.ggplot2.nearest import BINS, colour_scale
+from plot2api_jax.writers.ggplot2.nearest import colour_scale
 from plot2api_jax.writers.ggplot2.site import Geom, Options, Site
 from plot2api_jax.writers.ggplot2.syntax import call
 from plot2api_jax.writers.literals import Raw, number
+from plot2api_jax.writers.recast import BINS
 from plot2api_jax.writers.shades import light_shares
 
 

@@ -31,7 +31,7 @@ class Frame:
         return Raw(self.columns[field])
 
     def get(self, field: str) -> Raw | None:
-        return self[field] if field in self else None
+        return Raw(self.columns[field]) if field in self.columns else None
 
     def __contains__(self, field: str) -> bool:
         return field in self.columns
@@ -153,7 +153,10 @@ class Data:
         if layer.first.lying and plain["place"] == "x":
             plain["place"] = "y"
         fixed = {"facet": "panel", "offset": "offset"}
-        columns = {name: fixed.get(name) or names.new(wishes.get(name, ""), plain.get(name, name)) for name in fields}
+        columns = {
+            name: fixed.get(name) or names.new(wishes.get(name, ""), plain.get(name, name), f"{name} column")
+            for name in fields
+        }
         self._columns |= set(columns.values())
         return columns
 

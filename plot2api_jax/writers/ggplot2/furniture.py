@@ -76,7 +76,9 @@ def _between(ruler: Ruler, share: float) -> float:
 
 def grob(words: Note) -> Code:
     colour = call("grid::gpar", col=words.colour) if words.colour else None
-    return call("grid::textGrob", words.text, x=words.x, y=words.y, rot=words.rotation or None, gp=colour)
+    return call(
+        "grid::textGrob", words.text, x=round(words.x, 3), y=round(words.y, 3), rot=words.rotation or None, gp=colour
+    )
 
 
 def angle(degrees: float) -> Any:

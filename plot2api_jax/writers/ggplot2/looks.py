@@ -9,18 +9,13 @@ from plot2api_jax.figure.description import ColourBar, Legend
 from plot2api_jax.figure.series import Series
 from plot2api_jax.writers.ggplot2.syntax import NULL, call, named
 from plot2api_jax.writers.literals import Code, Raw
-from plot2api_jax.writers.shades import stops
+from plot2api_jax.writers.shades import BREWER, VIRIDIS, stops
 
 DASHES = {"solid": "solid", "dashed": "dashed", "dotted": "dotted", "dashdot": "dotdash"}
 SHAPES = {"circle": 19, "square": 15, "triangle": 17, "down": 6, "diamond": 18, "plus": 3, "cross": 4, "star": 8}
 POINTS = 2.134  # to one of ggplot2's `size` or `linewidth`
 DEFAULTS: dict[str, Any] = {"linetype": "solid", "shape": 19, "linewidth": 0.5, "alpha": 1}
 _SPARE = ("#f8766d", "#00bfc4", "#7cae00", "#c77cff", "#e68613", "#00a9ff", "#ff61cc", "#7f7f7f")
-_VIRIDIS = ("viridis", "magma", "inferno", "plasma", "cividis", "turbo")
-_BREWER = (
-    "Blues BuGn BuPu GnBu Greens Greys Oranges OrRd PuBu PuBuGn PuRd Purples RdPu Reds YlGn YlGnBu YlOrBr YlOrRd "
-    "BrBG PiYG PRGn PuOr RdBu RdGy RdYlBu RdYlGn Spectral"
-)
 
 
 @dataclass
@@ -81,10 +76,10 @@ class Looks:
             return call(f"scale_{aesthetic}_gradient", low="white", high=series.colour, **options)
         full = series.colour_map or "viridis"
         name, backward = full.removesuffix("_r"), full.endswith("_r")
-        if name in _VIRIDIS:
+        if name in VIRIDIS:
             option = name if name != "viridis" else None
             return call(f"scale_{aesthetic}_viridis_c", option=option, direction=-1 if backward else None, **options)
-        if name in _BREWER.split():
+        if name in BREWER:
             return call(f"scale_{aesthetic}_distiller", palette=name, direction=None if backward else 1, **options)
         return call(f"scale_{aesthetic}_gradientn", colours=stops(full), **options)
 

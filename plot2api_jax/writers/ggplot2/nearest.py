@@ -6,13 +6,12 @@ from itertools import pairwise
 from typing import Any
 
 from plot2api_jax.figure.description import ColourBar, Panel
-from plot2api_jax.figure.series import Series, Table
+from plot2api_jax.figure.series import Series
 from plot2api_jax.writers.places import place_axis, positions, value_axis
+from plot2api_jax.writers.recast import become, count_bins, keep_rows, own_columns, spread
 from plot2api_jax.writers.spans import axes_of, observed, whole_rows
 from plot2api_jax.writers.stacks import Slot, extents, slots
-from plot2api_jax.writers.thinning import rows_of
 
-BINS = 20
 GAPPED = ("line", "step", "band", "area", "heatmap")  # a row with a gap has a meaning in these
 BLOCKS = ("bar", "histogram", "area", "stem")  # these rise from zero, which a log axis replaces with its floor
 
@@ -31,7 +30,10 @@ def nearest(panel: Panel) -> tuple[list[Slot], list[str]]:
     panel.series = [series for series in panel.series if series.mark == "map" or whole_rows(series)]
     for series in panel.series:
         remarks += _lacking(series) + _too_few(panel, series)
-        _simplify(panel, series)
+        _as_outline(panel, series)
+        if series.data.length:
+            _simplify(panel, series)
+    panel.series = [series for series in panel.series if series.mark == "map" or whole_rows(series)]
     found = slots(panel)
     _unstack(panel)
     _pad_bars(panel, found)
@@ -48,27 +50,11 @@ def colour_scale(series: Series) -> str | None:
     return "colour" if lines or (series.mark == "point" and series.data.shade) else None
 
 
-def become(series: Series, columns: dict[str, Any], **changes: Any) -> None:
-    """Gives a series other fields and columns. A column is a list, or the name of one that it has."""
-    table = {name: getattr(series.data, old) if isinstance(old, str) else old for name, old in columns.items()}
-    source = series.source
-    if source and all(isinstance(old, str) for old in columns.values()):
-        source.columns = {name: source.columns[old] for name, old in columns.items() if old in source.columns}
-    else:
-        source = None
-    # All at once: a mark is valid only with its own columns.
-    vars(series).update(changes, data=Table(**table), source=source)
-
-
-def _columns(series: Series, *names: str) -> dict[str, Any]:
-    return {name: name for name, column in series.data if column and (not names or name in names)}
-
-
 def _from_above(panel: Panel) -> list[str]:
     panel.projection = "cartesian"
     for series in panel.series:
         if series.mark == "surface":
-            become(series, _columns(series), mark="heatmap", variant="raster")
+            become(series, own_columns(series), mark="heatmap", variant="raster")
         elif series.data.row and series.mark in ("point", "line") and not isinstance(series.data.row[0], str):
             shade = {"shade": "value"} if series.mark == "point" and not series.name else {}
             become(series, {"place": "place", "value": "row", **shade})
@@ -86,11 +72,7 @@ def _without_negatives(panel: Panel, series: Series) -> list[str]:
     columns = [name for name, axis in axes_of(panel, series).items() if axis.scale == "log" and name not in kept]
     cells = [getattr(series.data, name) for name in columns]
     rows = [row for row in range(series.data.length) if all(c[row] is None or c[row] > 0 for c in cells)]
-    if len(rows) == series.data.length:
-        return []
-    series.source = None
-    vars(series)["data"] = rows_of(series.data, rows)
-    return ["A log axis cannot show zero or less, so such rows are left out."]
+    return ["A log axis cannot show zero or less, so such rows are left out."] * keep_rows(series, rows)
 
 
 def _lacking(series: Series) -> list[str]:
@@ -98,7 +80,7 @@ def _lacking(series: Series) -> list[str]:
     if series.mark == "pie" and any(series.data.offset):
         remarks.append("ggplot2 cannot pull a slice out of a pie.")
     if series.mark == "streamlines":
-        become(series, _columns(series), mark="arrows")
+        become(series, own_columns(series), mark="arrows")
         remarks.append("ggplot2 has no streamlines, so arrows show the flow.")
     return remarks
 
@@ -111,21 +93,21 @@ def _too_few(panel: Panel, series: Series) -> list[str]:
     numbered = along.scale in ("linear", "log")
     plane = numbered and across.scale in ("linear", "log") and not series.second_axis
     upright = across.scale == "linear" and not series.second_axis and numbered
-    if series.mark == "histogram" and observed(series) and not (upright and _spread(values) and not series.percent):
-        _count(series, values, along.scale == "log")
+    if series.mark == "histogram" and observed(series) and not (upright and spread(values) and not series.percent):
+        count_bins(series, values, along.scale == "log")
     if series.mark == "contour":
         cells = set(zip(data.place, data.row, strict=True))
         sides = len(set(data.place)), len(set(data.row))
-        if not (plane and _spread(values) and min(sides) > 1 and len(rows) == len(cells) == math.prod(sides)):
-            become(series, _columns(series), mark="heatmap")
+        if not (plane and spread(values) and min(sides) > 1 and len(rows) == len(cells) == math.prod(sides)):
+            become(series, own_columns(series), mark="heatmap")
             return ["Contours need a whole grid of numbers, so these are drawn as cells."]
     enough = {
-        "density": lambda: upright and _spread(values),
-        "dots": lambda: upright and _spread(values) and panel.projection == "cartesian" and not series.lying,
+        "density": lambda: upright and spread(values),
+        "dots": lambda: upright and spread(values) and panel.projection == "cartesian" and not series.lying,
         "qq": lambda: upright and along.scale == "linear" and not series.lying,
-        "violin": lambda: all(_spread(own) for own in _by_place(places, values)),
+        "violin": lambda: all(spread(own) for own in _by_place(places, values)),
         "fit": lambda: along.scale != "category" and across.scale == "linear" and len(set(places)) > 2,
-        "bins": lambda: plane and _spread(places, 0.25) and _spread(values, 0.25),
+        "bins": lambda: plane and spread(places, 0.25) and spread(values, 0.25),
     }
     if series.mark not in enough or enough[series.mark]():
         return []
@@ -133,18 +115,10 @@ def _too_few(panel: Panel, series: Series) -> list[str]:
     if series.mark == "qq":
         become(series, {"place": [float(row + 1) for row in range(len(values))], "value": sorted(values)}, mark="point")
     elif series.mark in ("density", "dots"):
-        become(series, _columns(series, "value"), mark="rug")
+        become(series, own_columns(series, "value"), mark="rug")
     else:
-        become(series, _columns(series, "place", "value"), mark="point", variant=None, width=None)
+        become(series, own_columns(series, "place", "value"), mark="point", variant=None, width=None)
     return [remark]
-
-
-def _spread(numbers: list[Any], trim: float = 0.0) -> bool:
-    """Whether the numbers differ by enough to divide up, even without the `trim` share at each end."""
-    ordered = sorted(numbers)
-    cut = math.ceil(trim * (len(ordered) - 1))
-    low, high = ordered[cut], ordered[-1 - cut]
-    return bool(high - low > 1e-7 * max(abs(low), abs(high), 1e-5))
 
 
 def _by_place(places: list[Any], values: list[Any]) -> list[list[float]]:
@@ -154,15 +128,6 @@ def _by_place(places: list[Any], values: list[Any]) -> list[list[float]]:
     return list(groups.values())
 
 
-def _count(series: Series, values: list[Any], log: bool) -> None:
-    at = [math.log10(value) for value in values] if log else values
-    count = BINS if _spread(at) else 1
-    low, step = min(at), (max(at) - min(at)) / count if count > 1 else abs(at[0]) / 10 or 1.0
-    counts = Counter(min(int((value - low) / step), count - 1) for value in at)
-    edges = [float(f"{10**edge if log else edge:.9g}") for edge in (low + step * i for i in range(count + 1))]
-    become(series, {"start": edges[:-1], "end": edges[1:], "value": [counts[i] for i in range(count)]})
-
-
 def _simplify(panel: Panel, series: Series) -> None:
     """Changes that draw the same thing with a sturdier geom."""
     data, polar = series.data, panel.projection == "polar"
@@ -170,7 +135,7 @@ def _simplify(panel: Panel, series: Series) -> None:
     at = positions(data.place, along) if series.mark != "pie" else []
     rising = all(a < b for a, b in pairwise(at))
     if series.mark in ("line", "step") and len(whole_rows(series)) == 1:
-        become(series, _columns(series), mark="point", variant=None, width=None)
+        become(series, own_columns(series), mark="point", variant=None, width=None)
     elif series.mark == "step" and (series.lying or not rising):
         places = [place for place in data.place for _ in range(2)][1:]
         values = [value for value in data.value for _ in range(2)][:-1]
@@ -181,9 +146,8 @@ def _simplify(panel: Panel, series: Series) -> None:
         even = [{round(b - a, 9) for a, b in pairwise(sorted(set(c)))} for c in (at, positions(data.row, across))]
         if polar or {along.scale, across.scale} != {"linear"} or any(len(steps) != 1 for steps in even):
             series.variant = None
-    elif series.mark == "histogram" and data.start and series.variant and _hard_bins(panel, series):
-        middles = [((start or 0) + (end or 0)) / 2 for start, end in zip(data.start, data.end, strict=True)]
-        become(series, {"place": middles, "value": "value"}, mark="line", variant="path", stacked=False)
+    elif series.mark == "rug" and polar:
+        become(series, {"place": "value", "value": [0.0] * data.length}, mark="point", width=None)
         _without_negatives(panel, series)
     elif series.variant == "curve":
         steps = zip(data.d_place, data.d_value, strict=True)
@@ -195,13 +159,24 @@ def _simplify(panel: Panel, series: Series) -> None:
         series.variant = None
 
 
+def _as_outline(panel: Panel, series: Series) -> None:
+    """A histogram that is drawn as a line, where its bins cannot be counted again."""
+    if series.mark == "histogram" and series.data.start and series.variant and _hard_bins(panel, series):
+        keep_rows(series, whole_rows(series))
+        middles = [
+            ((start or 0) + (end or 0)) / 2 for start, end in zip(series.data.start, series.data.end, strict=True)
+        ]
+        become(series, {"place": middles, "value": "value"}, mark="line", stacked=False, percent=False)
+        _without_negatives(panel, series)
+
+
 def _hard_bins(panel: Panel, series: Series) -> bool:
     """Whether `geom_histogram` cannot draw this series' bins with those of the panel's other histograms."""
     others = [one for one in panel.series if one.mark == "histogram"]
     bins = sorted(
         {(one.data.start[row], one.data.end[row]) for one in others if one.data.start for row in whole_rows(one)}
     )
-    tidy = all(_spread([start, end]) and (start or 0) < (end or 0) for start, end in bins)
+    tidy = all(spread([start, end]) and (start or 0) < (end or 0) for start, end in bins)
     tidy = tidy and all(a[1] == b[0] for a, b in pairwise(bins))
     linear = place_axis(panel, series).scale == value_axis(panel, series).scale == "linear"
     return not (tidy and linear) or series.second_axis or series.percent or bool(series.data.label)
@@ -225,7 +200,7 @@ def _unstack(panel: Panel) -> None:
             form = series.value_format
             labels = data.label or [form.format(v) if v is not None else "" for v in data.value if form]
             values = [None if length is None else float(f"{length:.12g}") for length in lengths]
-            become(series, _columns(series) | {"base": bases, "value": values, "label": labels}, **flat)
+            become(series, own_columns(series) | {"base": bases, "value": values, "label": labels}, **flat)
 
 
 def _hard(panel: Panel, series: Series) -> bool:

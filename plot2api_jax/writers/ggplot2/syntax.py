@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
-from plot2api_jax.figure.series import FORMAT
+from plot2api_jax.writers.formats import format_parts
 from plot2api_jax.writers.literals import Code, Raw, number, wrapped
 
 NULL = Raw("NULL")
@@ -84,15 +84,9 @@ def formatter(form: str, scale: float = 1) -> Code | str:
     return (scale == 1 and _comma(form)) or Raw(f"function(x) {formatted(form, source)}")
 
 
-def _parts(form: str) -> dict[str, str]:
-    found = FORMAT.fullmatch(form)
-    assert found
-    return {key: text.replace("{{", "{").replace("}}", "}") for key, text in found.groupdict("").items()}
-
-
 def _comma(form: str) -> Code | None:
     """`sprintf` cannot group thousands."""
-    parts = _parts(form)
+    parts = format_parts(form)
     if not parts["thousands"] or parts["kind"] == "e":
         return None
     digits = min(int(parts["digits"] or 6), 12) if parts["kind"] in ("f", "%") else None
@@ -108,7 +102,7 @@ def _comma(form: str) -> Code | None:
 
 
 def _sprintf(form: str, source: str) -> tuple:
-    parts = _parts(form)
+    parts = format_parts(form)
     percent = parts["kind"] == "%"
     digits = f".{parts['digits']}" if parts["digits"] else "" if parts["kind"] else ".15"
     field = f"%{parts['sign']}{digits}{'f%%' if percent else parts['kind'] or 'g'}"
