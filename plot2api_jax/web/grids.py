@@ -145,7 +145,8 @@ def _origin(old: Series, new: Table) -> Origin:
     before: Sequence[Any] = old.data.value or old.data.high or old.data.end
     after: Sequence[Any] = new.value or new.high or new.end
     kept = any(a == b and a is not None for a, b in zip(before, after, strict=False))
-    return old.origin if kept or (len(after) < len(before) and set(after) <= set(before)) else "given"
+    moved = 2 * sum(map(set(before).__contains__, after)) > len(after)
+    return old.origin if kept or moved else "given"
 
 
 def _text(item: Any) -> str:

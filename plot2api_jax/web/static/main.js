@@ -59,6 +59,7 @@ function update() {
   const side = Math.round(Math.min(1400, Math.max(640, byId("frame").clientWidth * devicePixelRatio)));
   questions.follow({ sheet, library: choice.id, language: choice.language, panel, pressed, side });
   document.querySelector("main").setAttribute("aria-busy", questions.busy);
+  document.querySelector("main").dataset.naming = !questions.names.current;
   document.body.classList.toggle("away", connection.away);
   showNames();
   showRedrawing();

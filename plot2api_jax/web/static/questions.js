@@ -57,7 +57,7 @@ export class Questions {
 
     const rank = answer ? this.part(panel).apis.findIndex((api) => api.name === pressed.where) : -1;
     const isSought = rank >= 0 && this.part(panel).apis[rank].score >= LEAST_SCORE;
-    const heat = { language, top: rank + 1, occlude: true };
+    const heat = { language, top: rank + 1, code: false, occlude: true };
     if (this.names.current) this.where.want(isSought ? aboutSheet(heat, `${subject} ${pressed.where}`) : null);
 
     const example = { language, label: pressed.example, library };
