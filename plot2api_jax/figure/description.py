@@ -1,7 +1,6 @@
 """A figure, its panels and their furniture. Plain data: it knows no model and no plotting library."""
 
 # pydantic copies mutable defaults.
-# ruff: noqa: RUF012
 
 from collections.abc import Iterator
 from typing import Annotated, Literal, Self

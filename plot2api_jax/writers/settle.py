@@ -17,6 +17,9 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from pydantic import ValidationError
+
+from plot2api_jax.errors import DataError
 from plot2api_jax.figure.description import Axis, Figure, Panel, panels_of
 from plot2api_jax.figure.series import Series
 from plot2api_jax.writers.places import ALONG_PLACES, iso, moment, place_axis, positions, value_axis
@@ -32,7 +35,11 @@ Column = tuple[Series, str]
 
 def settled(figure: Figure) -> Figure:
     """A settled copy. It is validated again, since a list that was changed in place has not been."""
-    figure = Figure.model_validate(_plain(figure.model_dump(warnings=False)))
+    try:
+        figure = Figure.model_validate(_plain(figure.model_dump(warnings=False)))
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise DataError(f"The figure is not valid at {'.'.join(map(str, first['loc']))}: {first['msg']}") from None
     rows, columns = figure.grid
     figure.widths = figure.widths if len(figure.widths) == columns else []
     figure.heights = figure.heights if len(figure.heights) == rows else []
@@ -41,7 +48,7 @@ def settled(figure: Figure) -> Figure:
         for axis in filter(None, (panel.x, panel.y, panel.y2, panel.z)):
             _settle_places(axis, _columns_on(axis, panel))
         for axis in filter(None, (panel.x, panel.y, panel.y2, panel.z)):
-            _settle_range(axis, panel)
+            settle_range(axis, panel)
         if panel.colour_bar and panel.colour_bar.limits:
             low, high = sorted(panel.colour_bar.limits)
             panel.colour_bar.limits = (low, high) if low < high else None
@@ -152,7 +159,7 @@ def _distinct_places(column: Column, categories: list[str], listed: list[str]) -
     return distinct(words) if single and column[1] == "place" else words
 
 
-def _settle_range(axis: Axis, panel: Panel) -> None:
+def settle_range(axis: Axis, panel: Panel) -> None:
     if axis.scale == "log" and not any(number > 0 for number in _numbers_on(axis, panel)):
         axis.scale = "linear"
     low, high = {"log": (0, float("inf")), "date": _DAYS}.get(axis.scale, (-float("inf"), float("inf")))
@@ -179,7 +186,7 @@ def _numbers_on(axis: Axis, panel: Panel) -> Iterable[float]:
         if axis is panel.z:
             columns.append(data.value)
         yield from (number for column in columns for number in column if isinstance(number, float))
-    if not panel.series:
+    if not panel.series and all(line.value > 0 for line in panel.references):
         yield 1.0
 
 

@@ -108,7 +108,7 @@ def _axis(scene: Scene, ax: str, letter: str, axis: Axis, later: list[Any]) -> d
         elif letter == "y" and scene.panel.projection == "cartesian" and not scene.top_down:
             later.append(f"{ax}.yaxis.set_inverted(True)")
     elif _has_labels_at_ends(scene, axis):
-        found[f"{letter}margin"] = 0.1
+        found[f"{letter}margin"] = 0.15 if letter == "x" else 0.1
     look: dict[str, Any] = {"colors": ink, "labelcolor": axis.colour if scene.panel.y2 and letter == "y" else None}
     if not axis.show_ticks and axis.scale != "log" and scene.panel.grid not in (letter, "both"):
         found[f"{letter}ticks"] = []
@@ -135,7 +135,7 @@ def _has_labels_at_ends(scene: Scene, axis: Axis) -> bool:
 def _ticks(scene: Scene, ax: str, letter: str, axis: Axis, later: list[Any]) -> dict[str, Any]:
     angular = scene.polar and letter == "x"
     if axis.scale == "category":
-        if scene.native(axis) or (ax, letter) in scene.ticked:
+        if scene.native(axis) or (scene.ax, letter) in scene.ticked:
             return {}
         names = scene.categories(axis)
         at = Raw(f"range(len({names}))")

@@ -1,5 +1,6 @@
 """Marks that are blocks: bars, histograms, spans and rectangles."""
 
+from itertools import pairwise
 from typing import Any
 
 from plot2api_jax.figure.series import Numbers, Series
@@ -128,10 +129,10 @@ def histogram(g: Group) -> None:
     if not g.has("start"):
         _count(g)
         return
-    if not all(series.data.start[1:] == series.data.end[:-1] and _rises(series) for series in g.series):
+    if not all(map(adjoin, g.series)):
         _loose_bins(g)
         return
-    edges = g.column("start", g.along.label, "edges", of=lambda s: [*s.data.start, s.data.end[-1]], shared=True)
+    edges = g.column("start", "edges", of=edges_of, shared=True)
     edges = Raw(f"np.radians({edges})") if g.scene.polar else edges
     counts, bottom, rest = stack(g, len_of=f"{edges}[1:]")
     orientation = g.side(None, "horizontal")
@@ -165,8 +166,13 @@ def histogram(g: Group) -> None:
         g.script.add(statement)
 
 
-def _rises(series: Series) -> bool:
-    return all(start < end for start, end in zip(series.data.start, series.data.end, strict=True))  # type: ignore[operator]
+def edges_of(series: Series) -> list:
+    return [*series.data.start, series.data.end[-1]]
+
+
+def adjoin(series: Series) -> bool:
+    """Whether each bin starts where the last one ends."""
+    return series.data.start[1:] == series.data.end[:-1] and all(a < b for a, b in pairwise(edges_of(series)))
 
 
 def _bin_look(g: Group) -> dict[str, Any]:

@@ -12,14 +12,16 @@ from plot2api_jax.writers.matplotlib.labels import formatted, ink
 from plot2api_jax.writers.matplotlib.lines import rug
 from plot2api_jax.writers.places import observations
 
+FIVE_NUMBERS = "# Each box: lower whisker, first quartile, median, third quartile, upper whisker."
+
 
 def box(g: Group) -> None:
     summed = g.has("q1")
     if summed:
         g.has("low")
         places = g.places(array=_shifts(g))
-        g.script.data.append("# Each box: lower whisker, first quartile, median, third quartile, upper whisker.")
-        values = g.values(_five_numbers)
+        g.script.data.append(FIVE_NUMBERS)
+        values = g.values(five_numbers)
     else:
         places, values = _samples(g)
     places, width = _widths(g, places)
@@ -49,7 +51,7 @@ def box(g: Group) -> None:
         into="boxes" * (far or apart),
     )
     if apart:
-        with g.each(box='boxes["boxes"]', color=g.column("colour", "colors", of=None if summed else _colours)):
+        with g.each(box='boxes["boxes"]', color=g.column("colour", "colors", of=None if summed else colours_of_places)):
             g.script.add(f"box.set_{'facecolor' if filled else 'color'}(color)")
     if far:
         with g.each(flier='boxes["fliers"]', at=places, far=g.column("outliers")):
@@ -70,7 +72,7 @@ def violin(g: Group) -> None:
     look = g.fill(Raw("color") if apart else None, face="facecolor")
     look["alpha"] = look["alpha"] if look["alpha"] is not None else 1
     if apart:
-        with g.each(body='violins["bodies"]', color=g.column("colour", "colors", of=_colours)):
+        with g.each(body='violins["bodies"]', color=g.column("colour", "colors", of=colours_of_places)):
             g.script.add(call("body.set", **look))
     else:
         g.script.add(call("plt.setp", Raw('violins["bodies"]'), **look))
@@ -102,13 +104,13 @@ def _samples(g: Group) -> tuple[Raw, Raw]:
     return g.places(of=lambda series: list(observations(series)), array=_shifts(g)), g.values(lists)
 
 
-def _five_numbers(series: Series) -> list[list[float | None]]:
+def five_numbers(series: Series) -> list[list[float | None]]:
     data = series.data
     rows = zip(data.low or data.q1, data.q1, data.value, data.q3, data.high or data.q3, strict=True)
     return [list(row) for row in rows]
 
 
-def _colours(series: Series) -> list[str]:
+def colours_of_places(series: Series) -> list[str]:
     return list(dict(zip(series.data.place, series.data.colour, strict=True)).values())
 
 

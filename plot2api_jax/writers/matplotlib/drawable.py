@@ -2,9 +2,12 @@
 
 from plot2api_jax.figure.description import Panel
 from plot2api_jax.figure.series import NEEDS, Series
+from plot2api_jax.writers.matplotlib.bars import rounded
 from plot2api_jax.writers.matplotlib.group import WHOLE_ROWS
+from plot2api_jax.writers.settle import settle_range
 from plot2api_jax.writers.thinning import rows_of
 
+_LARGEST_BUBBLE = 40_000
 _IN_SPACE = ("line", "point", "surface", "contour")
 _KEEP_EMPTY = ("bar", "line", "point", "map")  # these still have their entry in the legend
 
@@ -14,7 +17,9 @@ def make_drawable(panel: Panel) -> list[str]:
     remarks = []
     marks = {series.mark for series in panel.series}
     if marks == {"pie"}:
-        panel.projection = "cartesian"
+        panel.projection, panel.y2, panel.references = "cartesian", None, []
+        for series in panel.series:
+            series.second_axis = False
     if panel.projection == "3d" and marks and not marks & set(_IN_SPACE):
         panel.projection = "cartesian"
         remarks.append("These marks are drawn flat, not in 3D.")
@@ -27,7 +32,25 @@ def make_drawable(panel: Panel) -> list[str]:
         elif _drop_gaps(series, remarks):
             kept.append(series)
     panel.series = kept
-    return remarks
+    for series in kept:
+        if series.dash != "solid" and series.mark not in ("line", "step") and _is_far_out(series, panel):
+            series.dash = "solid"
+            remarks.append("Dashes are left out, as matplotlib would draw them all the way beyond the limits.")
+    for axis in filter(None, (panel.x, panel.y, panel.y2, panel.z)):
+        settle_range(axis, panel)
+    largest = max((size or 0 for series in kept for size in series.data.size), default=0)
+    if largest > _LARGEST_BUBBLE:
+        remarks.append("The sizes are scaled down, since a size is a marker's area in square points.")
+        for series in kept:
+            series.data.size = [size and rounded(size * 2000 / largest) for size in series.data.size]
+            series.source = None if series.data.size else series.source
+    return list(dict.fromkeys(remarks))
+
+
+def _is_far_out(series: Series, panel: Panel) -> bool:
+    numbers = (abs(cell) for _, column in series.data for cell in column if isinstance(cell, float))
+    spans = [abs(axis.limits[1] - axis.limits[0]) for axis in (panel.x, panel.y, panel.y2) if axis and axis.limits]
+    return bool(spans) and max(numbers, default=0) > 1e4 * min(spans)
 
 
 def _drop_gaps(series: Series, remarks: list[str]) -> bool:
@@ -43,6 +66,6 @@ def _drop_gaps(series: Series, remarks: list[str]) -> bool:
         whole, series.source = shown if any(data.value[row] for row in shown) else [], None
     if series.mark in WHOLE_ROWS and 0 < len(whole) < data.length:
         series.data = rows_of(data, whole)
-        if extras.startswith("start") and data.start or len(columns) > 3:
+        if (extras.startswith("start") and data.start) or len(columns) > 3:
             series.source = None
     return bool(whole) or series.mark in _KEEP_EMPTY

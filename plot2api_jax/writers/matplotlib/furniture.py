@@ -79,7 +79,7 @@ def colour_bar(scene: Scene) -> None:
     where: dict[str, Any] = {"ax": Raw(ax)}
     if scene.inset:
         where = {"cax": call(f"{ax}.inset_axes", [0, -0.3, 1, 0.06] if bar.lying else [1.04, 0, 0.05, 1])}
-    elif not bar.lying and panel.projection != "cartesian" or (panel.y2 and not bar.lying):
+    elif (not bar.lying and panel.projection != "cartesian") or (panel.y2 and not bar.lying):
         where["pad"] = 0.15
     dark = is_dark(scene.figure.background)
     orientation = "horizontal" if bar.lying else None
@@ -107,9 +107,14 @@ def legend(scene: Scene) -> None:
         where = {"loc": side, "bbox_to_anchor": anchor, "borderaxespad": _clearance(scene, chosen.position) or None}
     elif chosen.position == "best" and sum(series.data.length for series in panel.series) < _MANY_ROWS:
         where = {}
+    contents = _contents(chosen, scene.entries())
+    if scene.legend_call:
+        where = {"loc": "best"} | where | contents | {"title": contents["title"] or ""}
+        scene.script.add(call(scene.legend_call, Raw(scene.ax), **where))
+        return
     # The second axes are drawn over the first.
     owner = scene.twin if panel.y2 else scene.ax
-    scene.script.add(call(f"{owner}.legend", handles=handles, **where, **_contents(chosen, scene.entries())))
+    scene.script.add(call(f"{owner}.legend", handles=handles, **where, **contents))
 
 
 def _contents(chosen: Legend, entries: list[str]) -> dict[str, Any]:

@@ -32,13 +32,13 @@ class Grid:
     def matrix(self) -> Raw:
         """Declares the values. Its rows run along y, as matplotlib takes them."""
         g = self.g
-        name = g.values(lambda series: self._read(series) or call("np.array", _gapless(self.cells())))
+        name = g.values(lambda series: self.read(series) or call("np.array", _gapless(self.cells())))
         return Raw(f"{name}.T") if g.first.lying else name
 
     def axes(self) -> tuple[Raw, Raw]:
         return self.g.xy(self.g.places(of=lambda _: self.places), self.g.places("row", of=lambda _: self.rows))
 
-    def _read(self, series: Series) -> Any:
+    def read(self, series: Series) -> Any:
         g = self.g
         if not files.in_file(series, "place", "row", "value") or "date" in (g.along.scale, g.across.scale):
             return None

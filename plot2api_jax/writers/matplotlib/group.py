@@ -1,4 +1,4 @@
-"""Like series, drawn by one piece of code: a mark writes its calls once, and they run in a loop if there are several."""
+"""Like series, drawn by one piece of code: a mark writes its calls once, and several series run them in a loop."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,9 +7,8 @@ from itertools import groupby
 from math import pi
 from typing import Any
 
-from plot2api_jax.figure.description import Axis
 from plot2api_jax.figure.series import Series
-from plot2api_jax.writers.literals import Code, Raw, call, literal, number, wrapped
+from plot2api_jax.writers.literals import Code, Raw, call, comment, literal, number, wrapped
 from plot2api_jax.writers.matplotlib import files
 from plot2api_jax.writers.matplotlib.looks import COLOUR_MAPS, DASHES, MARKERS, colour_map
 from plot2api_jax.writers.matplotlib.scene import Scene
@@ -30,6 +29,7 @@ WHOLE_ROWS = (
     *("histogram", "span", "events", "rug", "pie", "box", "violin", "segment", "rectangle", "polygon", "text"),
     *("density", "dots", "qq", "fit", "bins"),
 )
+_NEXT_COLOUR = Raw('f"C{i}"')
 _ALONE = ("pie", "heatmap", "contour", "surface", "streamlines", "bins", "map")
 
 
@@ -71,7 +71,7 @@ class Group:
         self.script.indent = ""
         body = self.script.lines[self._start :]
         if self.looped:
-            body.insert(0, self._header(variables_in("\n".join(body))))
+            body.insert(0, self._header(variables_in("\n".join(body).replace(_NEXT_COLOUR, "i"))))
         self.script.lines[self._start :] = self._before + body
         if missing := self._missing():
             self.script.remark(f"Drawn without the {' and '.join(missing)} that this {self.first.mark} was given.")
@@ -93,7 +93,7 @@ class Group:
             self.before(value, target)
 
     def remark(self, text: str) -> None:
-        self._before.append(f"# {text}")
+        self._before.append(comment(text))
 
     def draw(self, method: str, *arguments: Any, into: str = "", **keywords: Any) -> None:
         self.script.add(call(f"{self.ax}.{method}", *arguments, **keywords), into)
@@ -131,8 +131,10 @@ class Group:
     def column(self, name: str, *wishes: str, of: Getter | None = None, shared: bool = False) -> Raw:
         """Declares a column of each series, or what `of` gives for it, and returns the current series' part."""
         self._drawn.add(f"data.{name}")
-        parts = [cells(of(series)) if of else self._cells(series, name) for series in self.series]
+        parts = [cells(of(series)) if of else self.cells(series, name) for series in self.series]
         origin = self.first.origin
+        if len(wishes) == 1 and self.first.name and not self.many and not shared:
+            wishes = (f"{self.first.name[:14]} {wishes[0]}", *wishes)
         if not self.many or (shared and all(part == parts[0] for part in parts)):
             return self.script.declare(parts[0], *wishes or [name], origin=origin, shared=shared)
         whole = dict(zip(self.keys, parts, strict=True)) if self.keys else parts
@@ -205,7 +207,7 @@ class Group:
         even = all(below == above for below, above in map(sides, self.series))
         return self.column(low, "errors", of=lambda series: sides(series)[0] if even else sides(series))
 
-    def _cells(self, series: Series, name: str) -> Any:
+    def cells(self, series: Series, name: str) -> Any:
         dates = name in ("place", "row") and (self.along if name == "place" else self.across).scale == "date"
         if files.in_file(series, name) and files.holds_as_read(series, name):
             return files.column(self.frame(series), series, name, dates=dates)
@@ -248,7 +250,7 @@ class Group:
     def colour(self, *, needed: bool = False) -> Any:
         """The series' colour; with `needed`, even if it is the default, for a mark of several calls."""
         found = self.option("colour", self.colour_of, plural="colors")
-        return found if found or not needed else Raw('f"C{i}"') if self.many else "C0"
+        return found if found or not needed else _NEXT_COLOUR if self.many else "C0"
 
     def colours(self) -> Any:
         """A colour for each row, from the table or through the colour map; otherwise the series' colour."""
@@ -296,7 +298,7 @@ class Group:
         return {"color": colour or self.colour(), "linestyle": self.dash(), "linewidth": width, "alpha": self.alpha()}
 
     def fill(self, colour: Any = None, *, face: str = "color") -> dict[str, Any]:
-        """The keywords of a filled shape. `face` is the one for its colour, which in some calls also sets the edge's."""
+        """The keywords of a filled shape. `face` is that of its colour: in some calls `color` sets the edge too."""
         hatch = self.option("hatch", lambda series: series.hatch and series.hatch * 2, plural="hatches")
         edge = self.option("outline", plural="edgecolors")
         look = {"hatch": hatch, "linestyle": self.dash(), "alpha": self.alpha()}

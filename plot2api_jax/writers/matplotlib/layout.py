@@ -1,5 +1,6 @@
 """The figure, its grid of axes, and the order in which each panel is written."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -16,6 +17,7 @@ from plot2api_jax.writers.matplotlib.script import Script, plain
 
 DEFAULT_SIZE = (6.4, 4.8)
 _CELL = (4.4, 3.4)  # inches for each panel of a figure that has no size
+_DRESSING = re.compile(r"(ax\.(grid|spines|tick_params|[xy]axis\.set_)|plt\.setp\(ax\.get_x).*\)")
 _INSET = (0.6, 0.6, 0.35, 0.35)
 
 
@@ -34,6 +36,7 @@ def compose(figure: Figure, draw: Callable[[Group], None]) -> Script:
 
     def write_panel(scene: Scene) -> None:
         panel = scene.panel
+        script.part()
         for remark in remarks[id(panel)]:
             script.remark(remark)
         if panel.y2:
@@ -58,11 +61,16 @@ def compose(figure: Figure, draw: Callable[[Group], None]) -> Script:
     by_hand = bool(figure.legend or figure.notes)
     creators = _create(script, figure, None if by_hand else "tight")
     scenes = [Scene(script, figure, panel) for panel in figure.panels]
+    sections = []
     for scene, creator in zip(scenes, creators, strict=True):
+        start = len(script.lines)
         if creator:
             script.add("")
             script.add(creator, "ax")
         write_panel(scene)
+        sections.append(script.lines[start:])
+    if isinstance(creators[0], str):
+        _gather_dressing(script, sections)
     if any(creators):
         script.add("")
     if figure.title:
@@ -74,6 +82,17 @@ def compose(figure: Figure, draw: Callable[[Group], None]) -> Script:
         script.add(call("fig.tight_layout", rect=None if rect == (0, 0, 1, 1) else rect))
     script.add("plt.show()")
     return script
+
+
+def _gather_dressing(script: Script, sections: list[list[str]]) -> None:
+    """Moves the finishing touches that every panel has into one loop."""
+    common = [line for line in sections[0] if _DRESSING.fullmatch(line) and all(line in other for other in sections)]
+    if len(common) * (len(sections) - 1) > 2:
+        script.lines = [line for line in script.lines if line not in common]
+        script.add("")
+        with script.block("for ax in axes.flat"):
+            for line in common:
+                script.add(line)
 
 
 def _between_notes(figure: Figure, rect: tuple[float, ...]) -> tuple[float, ...]:

@@ -15,7 +15,7 @@ def line(g: Group) -> None:
     places, rows, values = g.places(), _rows(g), g.values()
     where = (places, rows, values) if rows else g.xy(places, values)
     dotted = g.first.data.colour or g.first.data.shade or g.first.data.size
-    look = g.stroke(g.colour(needed=True) if g.first.filled and not g.scene.polar else None)
+    look = g.stroke(g.colour(needed=True) if dotted or (g.first.filled and not g.scene.polar) else None)
     look |= {"marker": None if dotted else g.marker(), "markeredgecolor": g.option("outline", plural="edgecolors")}
     look["label"] = g.label()
     shading = g.option("opacity", lambda s: s.opacity if s.opacity < 1 else RADAR_OPACITY) if g.first.filled else None
@@ -146,7 +146,8 @@ def band(g: Group) -> None:
 
 def stem(g: Group) -> None:
     places, values = g.places(), g.values()
-    look = g.stroke(g.colour(needed=g.many))
+    width = g.option("width", lambda series: series.width or 1.5, 1.5, "linewidths")
+    look = {"color": g.colour(needed=g.many), "linestyle": g.dash(), "linewidth": width, "alpha": g.alpha()}
     marker = g.marker("o")
     styled = any(value is not None for key, value in look.items() if key != "linestyle")
     g.draw(
@@ -198,6 +199,7 @@ def events(g: Group) -> None:
     values = g.values(lambda series: list(observations(series).values()))
     label = g.label()
     look = g.stroke(g.colour(needed=g.many))
+    look["linestyles"] = look.pop("linestyle")
     lengths, orientation = rounded(0.8 * g.spacing()), g.side("vertical", None)
     g.draw(
         "eventplot",

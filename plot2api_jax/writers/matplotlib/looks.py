@@ -11,12 +11,14 @@ MARKERS = {
     **{"circle": "o", "square": "s", "triangle": "^", "down": "v"},
     **{"diamond": "D", "plus": "+", "cross": "x", "star": "*"},
 }
-_COLOUR_MAPS = """magma inferno plasma viridis cividis twilight twilight_shifted turbo berlin managua vanimo Blues BrBG BuGn
-BuPu CMRmap GnBu Greens Greys OrRd Oranges PRGn PiYG PuBu PuBuGn PuOr PuRd Purples RdBu RdGy RdPu RdYlBu RdYlGn Reds
-Spectral Wistia YlGn YlGnBu YlOrBr YlOrRd afmhot autumn binary bone brg bwr cool coolwarm copper cubehelix flag
-gist_earth gist_gray gist_heat gist_ncar gist_rainbow gist_stern gist_yarg gnuplot gnuplot2 gray grey hot hsv jet
-nipy_spectral ocean pink prism rainbow seismic spring summer terrain winter Accent Dark2 Paired Pastel1 Pastel2 Set1 Set2
-Set3 tab10 tab20 tab20b tab20c"""
+_COLOUR_MAPS = """
+magma inferno plasma viridis cividis twilight twilight_shifted turbo berlin managua vanimo Blues BrBG BuGn BuPu CMRmap
+GnBu Greens Greys OrRd Oranges PRGn PiYG PuBu PuBuGn PuOr PuRd Purples RdBu RdGy RdPu RdYlBu RdYlGn Reds Spectral
+Wistia YlGn YlGnBu YlOrBr YlOrRd afmhot autumn binary bone brg bwr cool coolwarm copper cubehelix flag gist_earth
+gist_gray gist_heat gist_ncar gist_rainbow gist_stern gist_yarg gnuplot gnuplot2 gray grey hot hsv jet nipy_spectral
+ocean pink prism rainbow seismic spring summer terrain winter Accent Dark2 Paired Pastel1 Pastel2 Set1 Set2 Set3 tab10
+tab20 tab20b tab20c
+"""
 COLOUR_MAPS = frozenset(name + ending for name in _COLOUR_MAPS.split() for ending in ("", "_r"))
 
 

@@ -1,10 +1,10 @@
 """Pies, donuts and rings."""
 
-from plot2api_jax.writers.literals import Raw, call
+from plot2api_jax.writers.literals import Raw, call, literal
 from plot2api_jax.writers.matplotlib.bars import rounded
 from plot2api_jax.writers.matplotlib.group import Group
 from plot2api_jax.writers.matplotlib.labels import ink
-from plot2api_jax.writers.matplotlib.looks import percent_formatter
+from plot2api_jax.writers.matplotlib.looks import is_dark, percent_formatter
 from plot2api_jax.writers.matplotlib.script import entries
 
 
@@ -23,8 +23,8 @@ def pie(g: Group) -> None:
         g.scene.named.add(g.ax)
     printed = None
     if g.has("label"):
-        g.before(f"iter({g.column('label', 'labels')})", "texts")
-        printed = Raw("lambda _: next(texts)")
+        g.before(f"iter({g.column('label', 'labels')})", "words")
+        printed = Raw("lambda _: next(words)")
         g.uses("value_format")
     elif pattern := g.option("value_format"):
         printed = percent_formatter(pattern)
@@ -43,6 +43,7 @@ def pie(g: Group) -> None:
     look["width"] = rounded(outer - inner) if inner else None
     middle = rounded((1 + inner / outer) / 2, 2)
     distance = Raw("None") if in_legend else rounded(middle - 0.15 * bool(printed), 2) if named and outer < 1 else None
+    dark = [is_dark(colour) for colour in data.colour or [series.colour]] if printed and not ink(g) else []
     g.draw(
         "pie",
         values,
@@ -60,7 +61,13 @@ def pie(g: Group) -> None:
         hatch=hatch,
         wedgeprops={key: value for key, value in look.items() if value is not None} or None,
         textprops={"color": "white"} if ink(g) else None,
+        into="*_, texts" * any(dark),
     )
+    if all(dark) and dark:
+        g.script.add(call("plt.setp", Raw("texts"), color="white"))
+    elif any(dark):
+        with g.each(text="texts", color=literal(["white" if is_so else "black" for is_so in dark])):
+            g.script.add("text.set_color(color)")
 
 
 def _radii(g: Group) -> tuple[float, float]:

@@ -1,10 +1,12 @@
 """One panel while it is written: its variables, how places reach its axes, and what its legend can show."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from plot2api_jax.figure.description import Axis, Figure, Panel
 from plot2api_jax.figure.series import Series
 from plot2api_jax.writers.literals import Raw, call
+from plot2api_jax.writers.matplotlib import files
 from plot2api_jax.writers.matplotlib.script import Script, cells
 from plot2api_jax.writers.places import place_axis, value_axis
 from plot2api_jax.writers.stacks import extents, slots
@@ -25,6 +27,7 @@ class Scene:
     mappable: str = ""  # the variable that a colour bar explains
     ticked: set[tuple[str, str]] = field(default_factory=set)  # where a call has named the categories: ("ax", "x")
     mislabelled: set[str] = field(default_factory=set)  # the axes that a call has labelled after its columns
+    legend_call: str = ""  # the function that moves a legend which a call has drawn
     top_down: bool = False  # a call has turned the y axis
     _indexed: set[str] = field(default_factory=set)
 
@@ -51,7 +54,13 @@ class Scene:
 
     def categories(self, axis: Axis) -> Raw:
         origin = self.panel.series[0].origin if self.panel.series and not self.script.data else None
-        return self.script.declare(cells(axis.categories), axis.label, "categories", origin=origin, shared=True)
+        names: Any = cells(axis.categories)
+        for series in self.panel.series:
+            read = files.in_file(series, "place") and files.holds_as_read(series, "place")
+            if read and series.data.place == axis.categories:
+                names = files.column(files.rows(self.script, series), series, "place")
+                break
+        return self.script.declare(names, axis.label, "categories", origin=origin, shared=True)
 
     def index(self, axis: Axis) -> tuple[Raw, str]:
         """The variable for the positions of all the categories, and its value unless it has been given already."""

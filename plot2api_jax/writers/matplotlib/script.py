@@ -11,6 +11,7 @@ from plot2api_jax.writers.names import Names
 from plot2api_jax.writers.origin import SENTENCES
 
 _IMPORTS = {
+    "warnings": "import warnings\n",
     "mdates": "import matplotlib.dates as mdates",
     "plt": "import matplotlib.pyplot as plt",
     "np": "import numpy as np",
@@ -25,10 +26,12 @@ _IMPORTS = {
     "stats": "from scipy import stats",
 }
 # The statements' own variables, which no data may be named after.
-_LOCALS = """fig ax ax2 axes grid inset twin table i name values x y z angles positions width bars bottom below above total
-shares lengths start end at value text color image row column ink boxes box flier far violins body stems lines bar counts
-bins curve rng points density corners blocks handles handle label texts fonts scale dx dy group part colorbar spread place
-percent levels"""
+_LOCALS = """
+fig ax ax2 axes grid inset twin table i name values x y z angles positions width bars bottom below above total shares
+lengths start end at value text color image row column ink boxes box flier far violins body stems lines bar counts
+bins curve rng points density corners blocks handles handle label texts fonts scale dx dy group part colorbar spread
+place words levels
+"""
 _QUOTED_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*"|#.*')
 _CJK = re.compile("[\u2e80-\ud7af\uf900-\ufaff\uff00-\uffef]")
 CJK_FONTS = ["Noto Sans CJK JP", "Microsoft YaHei", "Malgun Gothic", "Hiragino Sans GB", "Arial Unicode MS"]
@@ -90,8 +93,14 @@ class Script:
     def tell(self, origin: Origin | None) -> None:
         """Says where the data that follows comes from, unless the comment above says so."""
         if origin and origin != self._origin:
-            self.data += [""] * bool(self.data) + [comment(SENTENCES[origin])]
+            self.part()
+            self.data.append(comment(SENTENCES[origin]))
             self._origin = origin
+
+    def part(self) -> None:
+        """A blank line in the data, as between panels."""
+        if self.data and self.data[-1]:
+            self.data.append("")
 
     def add(self, statement: Code | str, target: str = "") -> None:
         self.lines.append(wrapped(statement, self.indent, f"{target} = " if target else "") if statement else "")
@@ -111,7 +120,7 @@ class Script:
 
     def source(self, *, pyplot: bool = True) -> str:
         """The whole script. Without `pyplot`, it leaves `plt` to the caller and changes no setting."""
-        parts = ["\n".join(self.data), "\n".join(self.lines)]
+        parts = ["\n".join(self.data).rstrip(), "\n".join(self.lines)]
         if pyplot and self.needs_fonts():
             known = "[name for name in fonts if name in font_manager.get_font_names()]"
             fonts = [

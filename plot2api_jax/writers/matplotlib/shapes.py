@@ -72,5 +72,10 @@ def regions(g: Group) -> None:
     g.remark("matplotlib has no maps, so these are made-up regions. GeoPandas and Cartopy draw real ones.")
     shapes = g.script.declare(_REGIONS, "regions", origin="sample", shared=True)
     look = g.fill(face="facecolor")
-    with g.script.block(f"for corners in {shapes}"):
+    header = f"for corners in {shapes}"
+    if g.first.colour_map:
+        g.before(call("ScalarMappable", call("Normalize", 0, len(_REGIONS) - 1), g.colour_map() or "viridis"), "scale")
+        g.scene.mappable, look["facecolor"] = "scale", Raw("scale.to_rgba(value)")
+        header = f"for value, corners in enumerate({shapes})"
+    with g.script.block(header):
         g.draw("fill", Raw("*zip(*corners)"), **look | {"edgecolor": look["edgecolor"] or "white"})
