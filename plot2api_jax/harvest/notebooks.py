@@ -1,6 +1,7 @@
 """The code cells of a Jupyter notebook, in nbformat 3 or 4, with their pictures."""
 
 import base64
+import itertools
 import json
 import re
 from pathlib import Path
@@ -37,8 +38,8 @@ def _chunks(notebook: dict[str, Any]) -> list[Chunk]:
 
 
 def _pictures(outputs: list[dict[str, Any]]) -> list[Picture]:
-    shown = [output.get("data", output) for output in outputs]
-    found = (_nbagg_picture(data, before) or _picture(data) for before, data in zip([{}, *shown], shown, strict=False))
+    shown: list[dict[str, Any]] = [{}, *(output.get("data", output) for output in outputs)]
+    found = (_nbagg_picture(data, before) or _picture(data) for before, data in itertools.pairwise(shown))
     pictures = [picture for picture in found if picture]
     if any(output.get("output_type") in ("error", "pyerr") for output in outputs):
         return [Picture(doubt="its cell stopped with an error")] * len(pictures)
