@@ -48,7 +48,7 @@ class Network(nn.Module):
             self.semantic = SemanticBranch(self.labels, self.tuning.vectors)
 
     def normalised(self, pixels: Pixels) -> Float[Array, "batch size size 3"]:
-        return (pixels / 255 - jnp.array(self.spec.mean)) / jnp.array(self.spec.std)
+        return (jnp.asarray(pixels) / 255 - jnp.array(self.spec.mean)) / jnp.array(self.spec.std)
 
     def lower(self, pixels: Pixels) -> Features:
         return self.backbone.lower(self.backbone.embed(self.normalised(pixels)), self.tuning.fixed_blocks)

@@ -44,7 +44,7 @@ class SegmenterSpec:
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> "SegmenterSpec":
-        return cls(**{key: tuple(value) if isinstance(value, list) else value for key, value in values.items()})
+        return cls(**values | {key: tuple(value) for key, value in values.items() if isinstance(value, list)})
 
 
 def _counts(values: tuple[Any, ...], least: int) -> bool:
