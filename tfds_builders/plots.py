@@ -49,6 +49,7 @@ class PlotsBuilder(tfds.core.ShardBasedBuilder, skip_registration=True):  # type
     RELEASE_NOTES: ClassVar = {"1.0.0": "Pixels at the model's size, and label indices."}
 
     TRIMS = True
+    _is_fresh: bool  # whether the source has been listed since the last build
 
     def __init__(
         self,
@@ -124,7 +125,7 @@ class PlotsBuilder(tfds.core.ShardBasedBuilder, skip_registration=True):  # type
         self._original_state |= self._options
 
     def _open(self) -> None:
-        vars(self).pop("info", None)
+        self.__dict__.pop("info", None)
         super().__init__(data_dir=self._root / self.fingerprint, **self._options)
 
     def _is_whole(self, folder: Path) -> bool:
