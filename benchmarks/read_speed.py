@@ -10,12 +10,13 @@
 | cloud | a cloud of 50,000 points, whose script should stay short |
 | start | the command, from a new process to its first script |
 
-against_deplot.py times a chart's table beside google/deplot. Linux and macOS only.
+Large files are decoded in a process of their own, whose peak is added. against_deplot.py times a chart's table beside
+google/deplot. Linux only.
 """
 
 import argparse
 import multiprocessing
-import resource
+import re
 import statistics
 import tempfile
 import time
@@ -24,7 +25,9 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from benchmarks.recommend import _MEGABYTE, EXAMPLES, Command, report
+import psutil
+
+from benchmarks.recommend import EXAMPLES, Command, report
 from plot2api_jax import Recommender
 from plot2api_jax.images import walk
 
@@ -65,8 +68,15 @@ def make_pictures(folder: Path, rows: list[str], count: int) -> dict[str, list[P
     return paths
 
 
+def peak_megabytes() -> float:
+    """The sum of the peaks of this process and its living children, which need not have come at once."""
+    family = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    statuses = "".join(Path(f"/proc/{process.pid}/status").read_text() for process in family)
+    return sum(map(int, re.findall(r"VmHWM:\s*(\d+)", statuses))) / 2**10
+
+
 def measure(pictures: list[Path]) -> tuple[list[tuple[float, float]], str]:
-    """Each picture's seconds with the process's peak MB, and what was found."""
+    """Each picture's seconds with the peak MB, and what was found."""
     recommender = Recommender()
     recommender.recommend(EXAMPLES / "curves.png")
     seconds, results = [], []
@@ -75,7 +85,7 @@ def measure(pictures: list[Path]) -> tuple[list[tuple[float, float]], str]:
         result = recommender.recommend(picture)
         seconds.append(time.perf_counter() - start)
         results.append((len(result.figure.panels) if result.figure else 0, len(result.code or "")))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / _MEGABYTE
+    peak = peak_megabytes()
     panels, length = map(statistics.median_low, zip(*results, strict=True))
     spread = f"median of {len(seconds)}; {min(seconds):.2f} to {max(seconds):.2f}"
     return [(second, peak) for second in seconds], f"{spread}; panels found: {panels}; {length:,} characters of script"
