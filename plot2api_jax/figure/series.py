@@ -153,6 +153,7 @@ class Series(Part):
     """Bars, boxes and violins that share places stand side by side, unless they are `stacked`.
 
     A stacked series rests on the earlier stacked ones of its mark in its panel, negative values below zero.
+    Floating bars that follow one another end to end are not set side by side either.
     """
 
     mark: Mark

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import pairwise
 
 from plot2api_jax.figure.description import Panel
 from plot2api_jax.figure.series import Numbers, Series
@@ -33,9 +34,11 @@ def slots(panel: Panel) -> list[Slot]:
     """A slot for each series of a settled panel. Series that share no place do not make room for each other."""
     found = [Slot()] * len(panel.series)
     families: dict[tuple, dict[object, list[int]]] = defaultdict(dict)
+    in_line = _in_line([series for series in panel.series if series.mark == "bar" and series.data.base])
     for index, series in enumerate(panel.series):
         if series.mark in SIDE_BY_SIDE:
-            families[series.mark, series.lying].setdefault(_stack(series) or index, []).append(index)
+            key = "floating" if in_line and series.data.base else _stack(series) or index
+            families[series.mark, series.lying].setdefault(key, []).append(index)
     for family in families.values():
         axis = place_axis(panel, panel.series[next(iter(family.values()))[0]])
         used: list[set[float]] = []
@@ -71,6 +74,16 @@ def extents(panel: Panel) -> list[tuple[list[float], Numbers]]:
             tops[side] += value or 0
         found.append((bases, values))
     return found
+
+
+def _in_line(floating: list[Series]) -> bool:
+    """Whether floating bars follow one another, as in a diverging stack, and so need no room beside each other."""
+    spans: dict[float | str, list[list[float]]] = defaultdict(list)
+    for data in (series.data for series in floating):
+        for place, base, value in zip(data.place, data.base, data.value, strict=True):
+            spans[place].append(sorted((base or 0, (base or 0) + (value or 0))))  # type: ignore[index]
+    pairs = [pair for each in spans.values() for pair in pairwise(sorted(each))]
+    return sum(abs(a[1] - b[0]) for a, b in pairs) <= 0.1 * sum(b[1] - a[0] for a, b in pairs)
 
 
 def _stack(series: Series) -> tuple | None:
