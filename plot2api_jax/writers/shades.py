@@ -23,10 +23,10 @@ def stops(colour_map: str, count: int = 9) -> list[str]:
 
 
 def is_dark(colour: str | None) -> bool:
-    if colour is None:
+    if not colour or not colour.startswith("#"):
         return False
     red, green, blue = bytes.fromhex(colour[1:])
-    return 0.299 * red + 0.587 * green + 0.114 * blue < 125
+    return 0.299 * red + 0.587 * green + 0.114 * blue < 120
 
 
 def light_shares(colour_map: str) -> tuple[float, float]:

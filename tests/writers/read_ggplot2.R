@@ -22,7 +22,7 @@ json <- function(x) {
 }
 
 words <- function(grob) {
-  if (inherits(grob, "text")) return(as.character(grob$label))
+  if (inherits(grob, "text")) return(as.character(na.omit(grob$label)))
   as.character(unlist(lapply(c(grob$grobs, grob$children), words)))
 }
 

@@ -224,6 +224,7 @@ def _shapes(trace, places, values, offset, item):
     else:
         fives = zip(places, trace.lowerfence, trace.q1, trace.median, trace.q3, trace.upperfence, strict=True)
         yield from (item("box", colour, at + offset, five) for at, *five in fives)
+        assert all(map(len, values)), "plotly.js drops a trace whose first sample is empty"
         for at, outliers in zip(places, values, strict=False):
             yield from (item("point", colour, at + offset, (outlier,)) for outlier in outliers)
 

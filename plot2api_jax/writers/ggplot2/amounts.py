@@ -135,12 +135,15 @@ def pie(site: Site) -> list[Geom]:
     words = [(middle if inner else round(0.62 * outer, 2), label)]
     if not site.looks.legend and any(map(str.strip, names)):
         if outer == 1:
-            words.append((1.2, frame["place"]))
+            words.append((1.25, frame["place"]))
         else:
             words = [(middle, call("paste", frame["place"], label, sep="\n") if label else frame["place"])]
     for x, text in words:
         aes = {"x": x, "y": frame["value"], "label": text, "group": frame["place"]}
-        geoms += [site.geom("text", aes, position=centred)] if text else []
+        if text and x < 1 and any(map(is_dark, colours)):
+            geoms.append(site.geom("label", aes, position=centred, fill="white", size=3))
+        elif text:
+            geoms.append(site.geom("text", aes, position=centred, size=3))
     return geoms
 
 

@@ -48,14 +48,14 @@ class Looks:
         """The scales, then what `labs()` and `guides()` should say of each aesthetic."""
         terms, titles, guides = list(self.extra), {}, {}
         title = self.legend.title if self.legend else ""
-        listed = [scale.main for scale in self.scales.values() if scale.shown]
+        listed = [scale.shown for scale in self.scales.values() if scale.shown]
         for aesthetic, scale in self.scales.items():
             joined = scale.shown and scale.shown == self.scales.get(scale.main, scale).shown
             terms += filter(None, [_manual(aesthetic, scale)])
             if not joined or not self.legend:
                 guides[aesthetic] = "none"
                 continue
-            titles[aesthetic] = title if title and scale.main == listed[0] else NULL
+            titles[aesthetic] = title if title and scale.shown == listed[0] else NULL
             flat = self.legend.position in ("above", "below")
             if 1 < self.legend.columns < len(scale.shown) or (self.legend.columns > 1 and not flat):
                 guides[aesthetic] = call("guide_legend", ncol=self.legend.columns)

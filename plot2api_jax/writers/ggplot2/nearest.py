@@ -147,7 +147,8 @@ def _simplify(panel: Panel, series: Series) -> None:
         if polar or {along.scale, across.scale} != {"linear"} or any(len(steps) != 1 for steps in even):
             series.variant = None
     elif series.mark == "rug" and polar:
-        become(series, {"place": "value", "value": [0.0] * data.length}, mark="point", width=None)
+        keep_rows(series, whole_rows(series))
+        become(series, {"place": "value", "value": [0.0] * series.data.length}, mark="point", width=None)
         _without_negatives(panel, series)
     elif series.variant == "curve":
         steps = zip(data.d_place, data.d_value, strict=True)

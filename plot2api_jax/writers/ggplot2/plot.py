@@ -166,8 +166,8 @@ class Plot:
             if self.marks and self.marks <= set(_FIELDS):
                 options[ruler.letter]["expand"] = [0, 0]
             elif ruler.axis.scale == "linear" and own and all(_rises(site) for site in own) and not self.y2:
-                room = 0.1 if any(site.label() for site in own) else 0.05
-                options[ruler.letter]["expand"] = call("expansion", [0, room]) if room == 0.1 else None
+                room = call("expansion", [0, 0.2 if ruler is x else 0.1])  # for the labels beyond the bars
+                options[ruler.letter]["expand"] = room if any(site.label() for site in own) else None
             apart = len(self.peers[ruler.letter]) > 1 and not self._facets()
             if apart and ruler.marks and ruler.marks != reach(panel, ruler.axis) and not ruler.levels:
                 reaching[ruler.letter] = [ruler.constant(float(f"{end:.6g}")) for end in ruler.marks]

@@ -75,7 +75,7 @@ class _Script:
         self.patchwork |= bool(plot.overlaid or panel.insets)
         name = self.data.names.new(f"p{len(self.blocks) + 1}" if in_grid else "inset") if named else ""
         remarks = [comment(remark) for remark in self.remarks[id(panel)]]
-        if any("ggproto" in str(term)[:8] for term in terms):
+        if any(str(term).startswith("ggproto(") for term in terms):
             remarks.append("# Calling the polar coordinates linear keeps the radar's sides straight.")
         self.blocks.append("\n".join([*remarks, summed(terms, f"{name} <- " if named else "")]))
         return Raw(name)
@@ -97,7 +97,10 @@ class _Script:
                 (r + 1, c + 1, *((r + down, c + across) if down * across > 1 else ())) for r, c, down, across in cells
             ]
             layout = {"design": [call("area", *corner) for corner in corners]}
-        layout |= {"widths": figure.widths or None, "heights": figure.heights or None}
+        # Unless told, patchwork fits the cells to plots of a fixed shape.
+        fixed = any(p.projection == "polar" or {s.mark for s in p.series} & {"pie", "map"} for p in figure.panels)
+        for name, count in (("heights", figure.grid[0]), ("widths", columns)):
+            layout[name] = getattr(figure, name) or ([1] * count if fixed and count > 1 else None)
         layout["guides"] = "collect" if figure.legend else None
         theme = call("theme", **furniture.paper(figure.background), **furniture.legend_options(figure.legend, False))
         annotation = call("plot_annotation", **titles, theme=theme if theme.items else None)

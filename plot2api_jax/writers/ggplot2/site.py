@@ -96,7 +96,7 @@ class Site:
     def label(self) -> Code | Raw | None:
         if "label" in self.frame:
             return self.frame["label"]
-        form = self.series.value_format
+        form = next(filter(None, (series.value_format for series in self.layer.series)), None)
         return formatted(form, self.frame["value"]) if form else None
 
     def geom(self, name: str, aes: Options, look: tuple[Options, Options] = ({}, {}), **options: Any) -> Geom:

@@ -167,7 +167,9 @@ def box(site: Site) -> None:
     options = {"x": site.column("place")}
     options |= {key: site.column(name, wish=wishes.get(name, "")) for key, name in names.items() if getattr(data, name)}
     if any(data.outliers):
-        options |= {"y": site.declare(data.outliers, "outliers"), "boxpoints": "outliers"}
+        site.script.remark("plotly wants a sample for each box, and marks those of it that lie beyond the fences.")
+        pairs = f"zip({options['median']}, {site.declare(data.outliers, 'outliers')})"
+        options |= {"y": Raw(f"[[middle, *far] for middle, far in {pairs}]"), "boxpoints": "outliers"}
     site.add("box", options | _beside(site) | shape_look(site))
 
 

@@ -12,7 +12,7 @@ from plot2api_jax.writers.plotly.spots import WHOLE, Spot
 from plot2api_jax.writers.plotly.words import CLEAR, DASHES, Options, d3, nested, part, plain
 from plot2api_jax.writers.spans import axes_of, reach
 
-_OUTSIDE = {"right": (1.02, 1), "best": (1.02, 1), "left": (-0.15, 1), "above": (0.5, 1.02), "below": (0.5, -0.2)}
+_OUTSIDE = {"right": (1.02, 1), "best": (1.02, 1), "left": (-0.15, 1), "above": (0.5, 1.02), "below": (0.5, -0.32)}
 _INSIDE = {"upper": 0.99, "lower": 0.01, "left": 0.01, "right": 0.99}
 
 
@@ -28,13 +28,18 @@ def axes(spot: Spot, titles: dict[str, str]) -> list[Code]:
         around = {key: value for key, value in _scale(panel, panel.x, 360).items() if key not in ("title", "range")}
         around |= {"rotation": panel.start_angle % 360 if panel.start_angle or panel.clockwise else None}
         around |= {"direction": "clockwise" if panel.clockwise else None, "showgrid": True}
-        parts = {"angularaxis": nested(**around), "radialaxis": nested(**_scale(panel, panel.y), showgrid=True)}
+        parts = {
+            "angularaxis": nested(**around),
+            "radialaxis": nested(**_scale(panel, panel.y), showgrid=True, nticks=None if panel.y.ticks else 4),
+        }
         overlay = any(s.mark == "bar" and not s.stacked for s in panel.series[1:])
         return [spot.update("polar", parts | {"barmode": "overlay" if overlay else None, "bgcolor": panel.background})]
     calls = []
     for name, axis in (("xaxis", panel.x), ("yaxis", panel.y), ("second", panel.y2)):
         if axis and spot.kind == "xy":
-            options = _scale(panel, axis) | (_frame(panel, name[0]) if name != "second" else {})
+            options = _scale(panel, axis) | (
+                _frame(panel, name[0]) if name != "second" else {"tickmode": "array" if axis.ticks else "auto"}
+            )
             if name[0] in titles:
                 options["title"] = None if titles[name[0]] == plain(axis.label) else plain(axis.label) or Raw("None")
             if name == "yaxis" and axis.scale == "category" and not options.get("range"):
@@ -155,6 +160,9 @@ def legend(spot: Spot | None, box: Legend) -> Options:
     position, words = box.position, box.position.split()
     if position in ("best", "right") and whole and not (spot.panel.y2 or spot.panel.colour_bar):
         return options
+    if position == "below" and whole:
+        # Placed on the paper, it makes room for itself under the axis's labels.
+        return options | {"orientation": "h", "x": 0.5, "xanchor": "center", "y": 0, "yref": "container"}
     x, y = _OUTSIDE.get(position) or (_INSIDE.get(words[-1], 0.5), _INSIDE.get(words[0], 0.5))
     x += 0.15 * (x > 1 and bool(spot.panel.y2 or spot.panel.colour_bar))
     across = "center" if x == 0.5 else "left" if (x < 0.5) == (position not in _OUTSIDE) else "right"
@@ -164,5 +172,10 @@ def legend(spot: Spot | None, box: Legend) -> Options:
     return (
         options
         | at
-        | {"xanchor": across if across != "left" else None, "yanchor": up, "orientation": flat, "bgcolor": CLEAR}
+        | {
+            "xanchor": across if across != "left" else None,
+            "yanchor": up,
+            "orientation": flat,
+            "bgcolor": CLEAR if position not in _OUTSIDE else None,
+        }
     )

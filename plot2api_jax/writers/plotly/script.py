@@ -35,7 +35,7 @@ _IMPORTS = {
     "make_subplots": "from plotly.subplots import make_subplots",
     "stats": "from scipy import stats",
 }
-_LOCALS = "fig table x y at end step start slope spread curve levels counts flow trace"
+_LOCALS = "fig table x y at end step start slope spread curve levels counts flow trace middle far"
 
 
 def write(figure: Figure) -> str:
@@ -57,6 +57,8 @@ def write(figure: Figure) -> str:
         layout |= dict.fromkeys(("barmode", "boxmode", "violinmode"))
     else:
         script.add(making, "fig")
+        if len(figure.panels) > 1 and any(spot.kind == "polar" and spot.panel.title for spot in spots):
+            script.add("fig.update_annotations(yshift=20)  # the titles, above the labels of a polar axis")
     for spot in spots:
         if not quick:
             script.lines += [""] * (len(spots) > 1) + list(map(comment, remarks[id(spot.panel)]))
