@@ -51,12 +51,15 @@ def _restrict(memory: int) -> None:
     else:
         import resource
 
-        for limit, value in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_DATA, memory)):
-            with contextlib.suppress(ValueError, OSError):  # a lower limit already holds, or macOS has none
-                resource.setrlimit(limit, (value, value))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        if sys.platform == "linux":
+            with contextlib.suppress(ValueError):  # a lower limit already holds
+                resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
 
 
 if __name__ == "__main__":
     # The main thread's stack is too small for an SVG's deeply nested groups.
     threading.stack_size(64 << 20)
-    threading.Thread(target=main, args=(int(sys.argv[1]), float(sys.argv[2]))).start()
+    thread = threading.Thread(target=main, args=(int(sys.argv[1]), float(sys.argv[2])))
+    thread.start()
+    thread.join()

@@ -54,10 +54,10 @@ def _is_too_large(figure: Figure) -> bool:
     series = [one for panel in panels for one in panel.series]
     axes = [axis for panel in panels for axis in (panel.x, panel.y, panel.y2, panel.z) if axis]
     artists = sum(
-        1 if one.mark in _WHOLE and not (one.value_format or one.data.label) else one.data.length for one in series
+        1 if one.mark in _WHOLE and not (one.value_format or one.data.label) else one.data.length + 1 for one in series
     )
     artists += sum(len(panel.notes) + len(panel.references) for panel in panels) + len(figure.notes)
-    artists += sum(len(axis.ticks) for axis in axes)
+    artists += sum(len(axis.ticks) + len(axis.categories) for axis in axes)
     places = {place for one in series for place in (*one.data.place, *one.data.row) if isinstance(place, str)}
     artists += 0 if any(axis.scale == "date" for axis in axes) else len(places)
     texts = [figure.title, *(note.text for part in (figure, *panels) for note in part.notes)]

@@ -35,6 +35,7 @@ def edited(figure: Figure, edits: schema.Edits, only: int | None) -> Edited:
         place = f"Panel {number + 1}" if len(panels) > 1 and only is None else ""
         listed = Edited(result.figure)
         panels[number] = _edit_panel(panels[number], number, f"panels.{number}", place, edits, listed)
+        _show_scales(panels[number], figure.panels[number])
         result.mistake = result.mistake or listed.mistake
         if only in (None, number):
             result.grids += listed.grids
@@ -42,6 +43,14 @@ def edited(figure: Figure, edits: schema.Edits, only: int | None) -> Edited:
     if only is None:
         result.words[:0] = _edit_words("figure", "", _figure_words(result.figure), edits)
     return result
+
+
+def _show_scales(panel: Panel, read: Panel) -> None:
+    """A sketch has no scale, but the user's own numbers need one."""
+    origins = [{series.origin for series in one.series} for one in (read, panel)]
+    if "relative" in origins[0] and origins[1] == {"given"}:
+        for axis in (panel.x, panel.y):
+            axis.show_ticks |= axis.scale != "category"
 
 
 def _pasted(figure: Figure, number: int, text: str) -> Figure:

@@ -88,8 +88,10 @@ class Grid:
 
     def _read(self, number: int | None, field: str, column: Column) -> list[Any]:
         old, first = self._items(number, field), self.panel.series[self.members[0]]
-        if column.cells == [_text(item).strip() for item in old]:
+        if column.cells == list(map(_text, old)):
             return old
+        if number is None and not all(map(_text, old)):  # marks without names stay apart by their number of spaces
+            return [cell or " " * row for row, cell in enumerate(column.cells)]
         sheet = Sheet(_NAME, [column], ",", 0)
         if number is None:
             dated = field == "place" and place_axis(self.panel, first).scale == "date"
@@ -124,6 +126,8 @@ def with_series(panel: Panel, changed: dict[int, Series]) -> Panel:
     series = [changed.get(number, one) for number, one in enumerate(panel.series)]
     filling = Filling(series, same_subject=True, dated=place_axis(panel, series[0]).scale == "date")
     [new] = restyled(Figure(panels=[panel]), {1: filling}).panels
+    if any(one.data.place != panel.series[number].data.place for number, one in changed.items()):
+        place_axis(new, series[0]).show_ticks = True
     return new.model_copy(update={"notes": panel.notes})
 
 
@@ -152,4 +156,4 @@ def _origin(old: Series, new: Table) -> Origin:
 def _text(item: Any) -> str:
     if isinstance(item, list):
         return " ".join(map(_text, item))
-    return "" if item is None else item if isinstance(item, str) else f"{item:.12g}"
+    return "" if item is None else item.strip() if isinstance(item, str) else f"{item:.12g}"

@@ -1,6 +1,7 @@
 import contextlib
 import copy
 import dataclasses
+import functools
 import io
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ import matplotlib.figure
 import numpy as np
 import pytest
 import uvicorn
+from matplotlib.backends.backend_pdf import PdfPages
 from playwright.sync_api import expect, sync_playwright
 
 from plot2api_jax import Recommender
@@ -20,6 +22,25 @@ from plot2api_jax.web.listener import listen, page_url
 
 # Waits end as soon as their condition holds, so this only matters on a busy machine.
 PATIENCE_MS = 60_000
+# A name for this machine that a browser does not trust as it does localhost.
+ELSEWHERE = "laptop.test"
+DRAW = """(sheet, strokes) => {
+    const { x, y, width, height } = sheet.getBoundingClientRect();
+    const send = (type, [across, down]) => sheet.dispatchEvent(
+        new PointerEvent(type, { bubbles: true, clientX: x + across * width, clientY: y + down * height }));
+    sheet.parentElement.setPointerCapture = () => {};
+    for (const [first, ...rest] of strokes) {
+        send("pointerdown", first);
+        for (const point of rest) send("pointermove", point);
+        send("pointerup", first);
+    }
+    delete sheet.parentElement.setPointerCapture;
+}"""
+PASTE = """(target, text) => {
+    const event = new ClipboardEvent("paste", { bubbles: true, cancelable: true, clipboardData: new DataTransfer() });
+    event.clipboardData.setData("text/plain", text);
+    target.dispatchEvent(event);
+}"""
 
 
 @pytest.fixture(scope="session")
@@ -52,16 +73,61 @@ def two_panels():
     return file.getvalue()
 
 
+@pytest.fixture(scope="session")
+def shipped(real_cache):
+    return {language: Recommender(language) for language in ("python", "r")}
+
+
+class Server:
+    """The app in a thread. Stopped, its port refuses; suspended, it connects and stays silent."""
+
+    def __init__(self, recommenders):
+        self.app = create_app(recommenders, hosts=("localhost", ELSEWHERE))
+        self.listener = listen("127.0.0.1", 0)
+        self.url, self.port = page_url(self.listener), self.listener.getsockname()[1]
+        self.start()
+
+    def start(self):
+        self.listener = self.listener or listen("127.0.0.1", self.port)
+        self.server = uvicorn.Server(uvicorn.Config(self.app, log_level="warning", ws="none", lifespan="off"))
+        self.thread = threading.Thread(target=self.server.run, args=([self.listener],))
+        self.thread.start()
+
+    def stop(self):
+        self.server.should_exit = True
+        self.thread.join()
+        self.listener = None
+
+    def suspend(self):
+        self.stop()
+        self.listener = listen("127.0.0.1", self.port)
+
+
 @pytest.fixture(scope="module")
-def url(app):
-    with listen("127.0.0.1", 0) as listener:
-        server = uvicorn.Server(uvicorn.Config(app(), log_level="warning", ws="none", lifespan="off"))
-        thread = threading.Thread(target=server.run, args=([listener],))
-        address = page_url(listener)
-        thread.start()
-        yield address
-        server.should_exit = True
-        thread.join()
+def server(shipped):
+    server = Server(shipped)
+    yield server
+    server.stop()
+
+
+@pytest.fixture(scope="module")
+def tiny_server(recommender, own_recommender):
+    server = Server({"python": recommender, "custom": own_recommender})
+    yield server
+    server.stop()
+
+
+@pytest.fixture(scope="session")
+def paper():
+    """A PDF of three pages, with a chart on the second."""
+    file = io.BytesIO()
+    with PdfPages(file) as pages:
+        for number in range(3):
+            figure = matplotlib.figure.Figure(figsize=(6, 8))
+            if number == 1:
+                figure.add_axes((0.2, 0.55, 0.6, 0.35)).bar(list("abcd"), [3, 1, 4, 2])
+            pages.savefig(figure)
+    return file.getvalue()
 
 
 @pytest.fixture(scope="session")
@@ -85,47 +151,111 @@ def serving():
 
 # Playwright keeps an event loop running in this thread, so it must not outlive a module.
 @pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
+def browsers():
+    """Starts a browser by its name, once."""
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+
+        @functools.cache
+        def start(name):
+            if not (path := shutil.which(name)):
+                pytest.skip(f"{name} is not on PATH")
+            if name == "chromium":
+                rule = f"--host-resolver-rules=MAP {ELSEWHERE} 127.0.0.1"
+                return playwright.chromium.launch(executable_path=path, args=[rule, "--no-proxy-server"])
+            # This channel speaks WebDriver BiDi, so it drives Debian's own Firefox.
+            return playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+
+        yield start
+
+
+class Visit:
+    """A page, and what a user does on it. Points are fractions of the sheet."""
+
+    def __init__(self, page):
+        self.page = page
+
+    def open(self, address):
+        self.page.goto(address)
+        self.page.wait_for_selector("body[data-ready]")
+        return self
+
+    def settle(self):
+        self.page.wait_for_selector("body[data-ready] main[aria-busy=false]")
+
+    def code(self):
+        self.settle()
+        return self.page.text_content("#code")
+
+    def at(self, x, y):
+        self.page.evaluate("scrollTo(0, 0)")
+        box = self.page.locator("#sheet").bounding_box()
+        return box["x"] + x * box["width"], box["y"] + y * box["height"]
+
+    def drag(self, *points, release=True):
+        (left, top), (right, bottom) = self.at(0, 0), self.at(1, 1)
+        for index, (x, y) in enumerate(points):
+            self.page.mouse.move(left + x * (right - left), top + y * (bottom - top))
+            if index == 0:
+                self.page.mouse.down()
+        if release:
+            self.page.mouse.up()
+
+    def draw(self, strokes):
+        """All at once, so that the server is not asked about each stroke."""
+        self.page.locator("#sheet").evaluate(DRAW, [[list(point) for point in stroke] for stroke in strokes])
+        self.settle()
+
+    def draw_bars(self):
+        tops = ((0.19, 0.55), (0.37, 0.25), (0.55, 0.42), (0.73, 0.66))
+        bars = ([(x, 0.86), (x + 0.004, y), (x + 0.11, y + 0.006), (x + 0.112, 0.86)] for x, y in tops)
+        self.draw([[(0.12, 0.1), (0.115, 0.5), (0.12, 0.86), (0.5, 0.865), (0.9, 0.86)], *bars])
+
+    def choose(self, name, content):
+        self.page.set_input_files("#file", {"name": name, "mimeType": "application/octet-stream", "buffer": content})
+
+    def show(self, name, content):
+        self.choose(name, content)
+        expect(self.page.locator("#file-name")).to_have_text(name)
+        self.settle()
+
+    def paste(self, text, into="body"):
+        self.page.locator(into).evaluate(PASTE, text)
+
+    def pixel(self, x, y, canvas="#ink"):
+        read = "(c, [x, y]) => [...c.getContext('2d').getImageData(x * c.width, y * c.height, 1, 1).data]"
+        return self.page.locator(canvas).evaluate(read, [x, y])[: 4 if canvas == "#overlay" else 3]
+
+    def chart(self):
+        self.settle()
+        return self.page.locator("#chart").evaluate("canvas => canvas.toDataURL()")
+
+    def asking(self):
+        """Waits for a request for names."""
+        return self.page.expect_request(lambda request: "api/recommend" in request.url and "code=false" in request.url)
 
 
 @pytest.fixture
-def visit(browser):
+def visit(browsers):
     """Opens a page. The test fails if a script throws, the CSP blocks something, or another host is asked."""
     faults, pages = [], []
 
-    def open_page(address, **options):
-        page = browser.new_page(**options)
+    def open_page(address, size=(1366, 650), browser="chromium", **options):
+        page = browsers(browser).new_context(viewport={"width": size[0], "height": size[1]}, **options).new_page()
         pages.append(page)
         page.set_default_timeout(PATIENCE_MS)
         origin = address[: address.rindex("/")]
         page.on("pageerror", faults.append)
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        page.on("request", lambda request: request.url.startswith(origin) or faults.append(request.url))
-        page.goto(address)
-        page.wait_for_selector("body[data-ready]")
-        return page
+        page.on("request", lambda request: origin in request.url or faults.append(request.url))
+        return Visit(page).open(address)
 
     yield open_page
     for page in pages:
-        page.close()
+        page.context.close()
     assert not faults
 
 
-@pytest.fixture(scope="session")
-def drag():
-    def with_mouse(page, *points):
-        """Points are fractions of the sheet."""
-        page.evaluate("scrollTo(0, 0)")
-        box = page.locator("#sheet").bounding_box()
-        for index, (x, y) in enumerate(points):
-            page.mouse.move(box["x"] + x * box["width"], box["y"] + y * box["height"])
-            if index == 0:
-                page.mouse.down()
-        page.mouse.up()
-
-    return with_mouse
+@pytest.fixture
+def user(visit, server):
+    return visit(server.url)

@@ -1,13 +1,19 @@
 import io
 import re
 import tempfile
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pillow_heif
 import pytest
 from fastapi.testclient import TestClient
 from PIL import Image
+from pydantic import TypeAdapter
 
+from plot2api_jax.errors import ImageError
+from plot2api_jax.images import workers
+from plot2api_jax.recommend.result import Recommendation
 from plot2api_jax.web import schema
 from plot2api_jax.web.app import STATIC
 
@@ -29,6 +35,9 @@ def noise(seed, kind="PNG", side=48):
     [
         ("", {}),
         ("top=2&panels=false", {"top": 2, "panels": False}),
+        ("code=false", {"code": False}),
+        ("library=ggplot2&top=3", {"library": "ggplot2", "top": 3}),
+        ("with=pie&without=bar&without=plot", {"with_": ["pie"], "without": ["bar", "plot"]}),
         ("crop=0,0,0.5,1", {"crop": (0, 0, 0.5, 1)}),
         ("crop=10,10,200,150", {"crop": (10, 10, 200, 150)}),
     ],
@@ -39,7 +48,7 @@ def test_the_answer_is_the_library_s(client, recommender, two_panels, query, opt
 
 
 def test_the_answer_has_just_the_documented_fields_and_heat_for_each_panel(client, recommender, two_panels):
-    answer = schema.Recommendation.model_validate(client.post("/api/recommend?heat=true", content=two_panels).json())
+    answer = TypeAdapter(Recommendation).validate_json(client.post("/api/recommend?heat=true", content=two_panels).text)
     expected = recommender.recommend(two_panels)
     assert len(answer.panels) == 2
     for found, wanted in zip((answer, *answer.panels), (expected, *expected.panels), strict=True):
@@ -49,7 +58,9 @@ def test_the_answer_has_just_the_documented_fields_and_heat_for_each_panel(clien
 def test_openapi_describes_the_body_the_options_and_the_answer(client):
     operation = client.get("/openapi.json").json()["paths"]["/api/recommend"]["post"]
     assert list(operation["requestBody"]["content"]) == ["application/octet-stream"]
-    assert {option["name"] for option in operation["parameters"]} == set(schema.Options.model_fields)
+    assert {option["name"] for option in operation["parameters"]} == {
+        name.rstrip("_") for name in schema.Options.model_fields
+    }
     assert all(option["description"] for option in operation["parameters"])
     assert operation["responses"]["200"]["content"]["application/json"]["schema"]["$ref"].endswith("/Recommendation")
 
@@ -61,6 +72,9 @@ def test_openapi_describes_the_body_the_options_and_the_answer(client):
         ("", b"import os", "not a picture"),
         ("", noise(0)[:200], "cut off"),
         ("language=cobol", noise(0), "one of python, custom"),
+        ("library=excel", noise(0), "library must be one of"),
+        ("with=barr", noise(0), "did you mean bar"),
+        ("", b'<?xml version="1.0" encoding="ANSI"?><svg/>', "encoding"),
         ("top=0", noise(0), "top: "),
         ("tpo=3", noise(0), "tpo: "),
         ("page=2", noise(0), "no page 2"),
@@ -86,6 +100,7 @@ def test_a_form_is_told_how_to_send_the_file(client):
 def test_what_browsers_cannot_show_comes_back_as_jpeg(client, kind):
     picture, file = Image.new("RGB", (120, 60), "white"), io.BytesIO()
     picture.paste("red", (0, 0, 60, 60))
+    pillow_heif.register_heif_opener()
     picture.save(file, kind)
     shown = Image.open(io.BytesIO(client.post("/api/picture", content=file.getvalue()).content))
     assert shown.format == "JPEG"
@@ -116,10 +131,31 @@ def test_sixteen_clients_each_get_their_own_answer(client, recommender):
     assert len({answer["apis"][0]["score"] for answer in answers}) == 16
 
 
+def test_files_that_take_long_hold_up_no_other_request(client, monkeypatch):
+    entered, release = threading.Semaphore(0), threading.Event()
+
+    def endless(*job):
+        entered.release()
+        release.wait()
+        raise ImageError("too slow")
+
+    monkeypatch.setattr(workers, "ask", endless)
+    with ThreadPoolExecutor(8) as pool:
+        slow = [pool.submit(client.post, "/api/recommend", content=b"<svg/>") for _ in range(8)]
+        try:
+            assert all(entered.acquire(timeout=60) for _ in slow)
+            assert client.get("/").status_code == client.post("/api/recommend", content=noise(0)).status_code == 200
+        finally:
+            release.set()
+    assert {future.result().status_code for future in slow} == {422}
+
+
 def test_settings_lead_to_each_preview(client, recommender):
     python, custom = client.get("/api/settings").json()["languages"]
     assert custom == {"id": "custom", "library": None, "entries": {}}
     for label, entry in recommender.adapter.catalogue.entries.items():
+        if entry.preview is None:
+            continue
         response = client.get("/" + python["entries"][label]["preview"])
         assert (response.headers["content-type"], response.content) == ("image/webp", entry.preview.read_bytes())
 

@@ -1,223 +1,327 @@
-"""The page in Chromium, on a tiny random model."""
+"""From a drawing to a chart of one's own, with the shipped adapters."""
 
+import csv
 import io
-from urllib.parse import parse_qsl, urlsplit
+import math
 
+import matplotlib
 import numpy as np
 import pytest
+from matplotlib import collections, container, patches
 from PIL import Image
 from playwright.sync_api import expect
 
-LINE = (0.2, 0.5), (0.8, 0.5)
-WHITE, BLACK, RED = [255, 255, 255], [0x22, 0x26, 0x2B], [0xD8, 0x37, 0x2F]
+from plot2api_jax.recommend.scripts import sample_script
+
+PHONE = {"size": (375, 553), "is_mobile": True, "has_touch": True}
+AXES = [(0.12, 0.1), (0.118, 0.5), (0.12, 0.86), (0.5, 0.863), (0.9, 0.86)]
+PLACES, TOPS = (0.24, 0.42, 0.6, 0.78), (0.55, 0.25, 0.42, 0.66)
+COLUMNS = list(zip(PLACES, TOPS, strict=True))
+TABLE = "fruit\tin 2020\tin 2021\r\nApples\t3,5\t4\r\nPears\t6\t7,25\r\n"
 
 
-@pytest.fixture
-def page(visit, url):
-    return visit(url)
+def box(left, top, right, bottom):
+    return [(left, bottom), (left, top), (right, top), (right, bottom), (left, bottom)]
 
 
-def pixel(page, x, y, canvas="#ink"):
-    read = "(c, [x, y]) => [...c.getContext('2d').getImageData(x * c.width, y * c.height, 1, 1).data]"
-    return page.locator(canvas).evaluate(read, [x, y])[: 3 if canvas == "#ink" else 4]
+def rim(turns, radius=0.36):
+    return [(0.5 + 0.75 * radius * math.cos(math.tau * t), 0.5 + radius * math.sin(math.tau * t)) for t in turns]
 
 
-def names(page):
-    expect(page.locator("#results")).to_have_attribute("aria-busy", "false")
-    return page.locator("#apis li").evaluate_all("rows => rows.map(row => row.dataset.name)")
+def whisker(x, top, bottom):
+    return [[(x, top), (x, bottom)], *([(x - 0.02, y), (x + 0.02, y)] for y in (top, bottom))]
 
 
-def ranked(answer):
-    return [api.name for api in answer.apis]
+def bars(axes, lying=False):
+    found = [one for one in axes.containers if isinstance(one, container.BarContainer)]
+    return [bar for one in found if (one.orientation == "horizontal") == lying for bar in one]
 
 
-def choose(page, name, content):
-    page.set_input_files("#file", {"name": name, "mimeType": "application/octet-stream", "buffer": content})
+def touching(axes):
+    return [
+        math.isclose(a.get_x() + a.get_width(), b.get_x()) for a, b in zip(bars(axes), bars(axes)[1:], strict=False)
+    ]
 
 
-def asks(language="python"):
-    return lambda request: "api/recommend" in request.url and f"language={language}" in request.url
+def has(artists, kind):
+    return any(isinstance(artist, kind) for artist in artists)
 
 
-def hold_requests(page):
-    """Python's requests wait until the test answers them."""
-    held = []
-    page.route("**/api/recommend?language=python*", lambda route: held.append(route))
-    return held
+CLOUD = np.random.default_rng(0).uniform(0, 1, (30, 2)) @ [[0.65, -0.45], [0, 0.2]] + [0.18, 0.6]
+BELL = [0.78, 0.66, 0.45, 0.22, 0.16, 0.3, 0.52, 0.7, 0.8]
+STAIRS = [(0.15 + 0.14 * (n + side), y) for n, y in enumerate((0.75, 0.55, 0.62, 0.35, 0.2)) for side in (0, 1)]
+# The strokes, and what must be true of the axes that the script draws.
+KINDS = {
+    "bars": (
+        [AXES, *(box(x - 0.05, y, x + 0.05, 0.86) for x, y in COLUMNS)],
+        lambda a: bars(a) and not any(touching(a)),
+    ),
+    "lying bars": ([AXES, *(box(0.12, y - 0.1, 1.1 - x, y) for y, x in COLUMNS)], lambda a: bars(a, lying=True)),
+    "histogram": (
+        [AXES, *(box(0.16 + 0.078 * n, y, 0.238 + 0.078 * n, 0.86) for n, y in enumerate(BELL))],
+        lambda a: bars(a) and all(touching(a)),
+    ),
+    "line": (
+        [AXES, [(0.15 + t / 42, 0.5 - 0.25 * math.sin(t / 3)) for t in range(30)]],
+        lambda a: any(line.get_linestyle() != "None" and len(line.get_xdata()) > 3 for line in a.lines),
+    ),
+    "points": (
+        [AXES, *([point] for point in CLOUD.tolist())],
+        lambda a: has(a.collections, collections.PathCollection),
+    ),
+    "pie": (
+        [rim(np.linspace(0, 1, 40)), *([(0.5, 0.5), end] for end in rim([0, 0.3, 0.55, 0.8]))],
+        lambda a: has(a.patches, patches.Wedge),
+    ),
+    "boxes": (
+        [AXES]
+        + [box(x - 0.05, y - 0.07, x + 0.05, y + 0.09) for x, y in COLUMNS]
+        + [[(x - 0.05, y), (x + 0.05, y)] for x, y in COLUMNS]
+        + [line for x, y in COLUMNS for line in whisker(x, y - 0.16, y - 0.07) + whisker(x, y + 0.09, y + 0.17)],
+        lambda a: len(a.lines) >= 15 and not a.containers,
+    ),
+    "error bars": (
+        [
+            AXES,
+            COLUMNS,
+            *([point] for point in COLUMNS),
+            *(s for x, y in COLUMNS for s in whisker(x, y - 0.1, y + 0.1)),
+        ],
+        lambda a: has(a.containers, container.ErrorbarContainer),
+    ),
+    "stems": (
+        [AXES]
+        + [[(0.2 + 0.08 * n, 0.86), (0.2 + 0.08 * n, y)] for n, y in enumerate(BELL)]
+        + [
+            [(x - 0.3 + 0.08 * n, v - 0.5 + y) for x, v in rim(np.linspace(0, 1, 9), 0.014)] for n, y in enumerate(BELL)
+        ],
+        lambda a: has(a.containers, container.StemContainer),
+    ),
+    "steps": (
+        [AXES, STAIRS],
+        lambda a: any("steps" in line.get_drawstyle() for line in a.lines) or has(a.patches, patches.StepPatch),
+    ),
+}
 
 
-def wait_for(page, held, count):
-    while len(held) < count:
-        page.wait_for_timeout(10)
+def axes_of(script):
+    matplotlib.use("agg")
+    from matplotlib import pyplot
+
+    exec(script.replace("plt.show()", ""), {})
+    axes = pyplot.gcf().axes[0]
+    pyplot.close("all")
+    return axes
 
 
-def reply(route, message):
-    answer = {"apis": [], "recommended": [], "panels": [], "code": None, "message": message}
-    route.fulfill(json=answer)
+def heights(script):
+    return [bar.get_height() for bar in bars(axes_of(script))]
 
 
-def test_pen_colours_eraser_undo_and_clear(page, drag, recommender):
-    page.get_by_label("Red", exact=True).check()
-    with page.expect_request(asks()) as sent:
-        drag(page, *LINE)
-    file = sent.value.post_data_buffer
-    picture = np.asarray(Image.open(io.BytesIO(file)).convert("RGB"))
-    assert [picture[240, 320].tolist(), picture[100, 320].tolist()] == [RED, WHITE]
-    assert names(page) == ranked(recommender.recommend(file))
-    page.get_by_label("Eraser").check()
-    drag(page, (0.5, 0.3), (0.5, 0.7))
-    assert [pixel(page, 0.5, 0.5), pixel(page, 0.3, 0.5)] == [WHITE, RED]
-    page.click("#clear")
-    expect(page.locator("#steps")).to_be_visible()
-    assert pixel(page, 0.3, 0.5) == WHITE
-    page.click("#undo")
-    page.keyboard.press("Control+z")
-    assert pixel(page, 0.5, 0.5) == RED
-    assert names(page) == ranked(recommender.recommend(file))
+def download(user, name):
+    with user.page.expect_download() as started:
+        user.page.get_by_label(f"Download the {name}").click()
+    return started.value.suggested_filename, started.value.path().read_bytes()
 
 
-def test_a_blank_picture_gets_no_guesses(page, drag):
-    page.get_by_label("Eraser").check()
-    drag(page, *LINE)
-    expect(page.locator("#verdict")).to_have_text("The picture is blank.")
-    expect(page.locator("#results")).to_be_hidden()
+def switch(user, name):
+    return user.page.get_by_role("switch", name=name, exact=True)
 
 
-def test_the_keyboard_draws_and_keeps_its_place(page):
-    page.focus("#sheet")
-    for key in ("Space", *["ArrowRight"] * 5, "Space", "Space", "ArrowDown", "ArrowDown", "Escape"):
-        page.keyboard.press(key)
-    assert [pixel(page, 0.2, 0.1), pixel(page, 0.3, 0.15)] == [BLACK, WHITE]
-    where = page.locator("#apis button").first
-    where.press("Enter")
-    expect(where).to_have_attribute("aria-pressed", "true")
-    expect(where).to_be_focused()
-    expect(page.get_by_role("status").last).to_contain_text("This looks like")
+def test_drawings_of_ten_kinds_get_scripts_that_draw_them(user):
+    wrong = {}
+    for kind, (strokes, is_drawn) in KINDS.items():
+        user.draw(strokes)
+        if not (user.code() and is_drawn(axes_of(user.code()))):
+            wrong[kind] = user.page.inner_text("#verdict")
+        user.page.click("#clear")
+    assert wrong == {}
 
 
-def test_a_finger_draws_on_a_phone_and_nothing_sticks_out(visit, url):
-    page = visit(url, viewport={"width": 320, "height": 640}, is_mobile=True, has_touch=True)
-    expect(page.get_by_role("button", name="Take a photo")).to_be_visible()
-    box, session = page.locator("#sheet").bounding_box(), page.context.new_cdp_session(page)
-    for kind, heights in (("touchStart", [0.8]), ("touchMove", [0.5]), ("touchMove", [0.2]), ("touchEnd", [])):
-        points = [{"x": box["x"] + box["width"] / 2, "y": box["y"] + y * box["height"]} for y in heights]
-        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-    expect(page.locator("#apis li")).to_have_count(5)
-    assert max(pixel(page, 0.5, 0.35)) < 160
-    assert page.evaluate("[document.documentElement.scrollWidth, scrollY]") == [320, 0]
+@pytest.mark.parametrize(
+    "options", [{}, {**PHONE, "color_scheme": "dark"}, {"browser": "firefox-esr"}], ids=["desktop", "phone", "firefox"]
+)
+def test_draw_edit_paste_switch_and_come_back(visit, server, options):
+    user = visit(server.url, **options)
+    page = user.page
+    user.draw_bars()
+    user.drag((0.11, 0.1), (0.12, 0.07), (0.13, 0.1))
+    first, before = user.chart(), heights(user.code())
+    expect(page.locator("#verdict")).to_contain_text("Axes.bar")
+    assert page.inner_text(".origin") in ("made up", "in proportion")
+
+    page.fill("#cell-0-1-1", "1234")
+    page.get_by_label("Title", exact=True).fill("Mine, <b>$5</b>")
+    assert heights(user.code()) == [1234, *before[1:]]
+    assert axes_of(user.code()).get_title().replace("\\", "") == "Mine, <b>$5</b>"
+    assert user.chart() != first
+
+    user.paste(TABLE, "#cell-0-1-0")
+    expect(page.locator(".origin")).to_have_text(["yours", "yours"])
+    assert heights(user.code()) == [3.5, 6, 4, 7.25]
+    page.fill("#cell-0-2-2", "9")
+    chart = user.chart()
+    for library, call in (("seaborn", "sns."), ("plotly", "plotly"), ("ggplot2", "library(ggplot2)")):
+        page.get_by_label(library, exact=True).check()
+        assert (call in user.code(), "Pears" in user.code(), user.chart() == chart) == (True, True, True)
+    expect(page.locator("#verdict")).to_contain_text("geom_")
+
+    script = user.code()
+    page.reload()
+    assert (user.code(), user.chart(), page.input_value("#cell-0-2-2")) == (script, chart, "9")
+    assert max(user.pixel(0.119, 0.3)) < 255
+    page.get_by_role("link", name="JSON API").click()
+    page.wait_for_selector("dl")
+    page.evaluate("history.back()")
+    expect(page.get_by_label("ggplot2", exact=True)).to_be_checked()
+    assert user.code() == script
 
 
-def test_strokes_that_are_overtaken_are_never_sent(page, drag):
-    held = hold_requests(page)
-    for y in (0.2, 0.4, 0.6):
-        drag(page, (0.2, y), (0.8, y))
-    wait_for(page, held, 1)
-    reply(held[0], "first")
-    expect(page.locator("#verdict")).to_have_text("First.")
-    wait_for(page, held, 2)
-    assert Image.open(io.BytesIO(held[1].request.post_data_buffer)).getpixel((320, 288))[:3] == tuple(BLACK)
-    reply(held[1], "third")
-    expect(page.locator("#verdict")).to_have_text("Third.")
-    assert len(held) == 2
+def test_a_picture_survives_a_reload_in_its_own_tab_only(user, server, paper):
+    user.show("paper.pdf", paper)
+    script = user.code()
+    user.page.reload()
+    assert (user.code(), user.page.inner_text("#pages")) == (script, "of 3")
+    user.show("large.bmp", large_photo())
+    user.page.reload()
+    expect(user.page.locator("#file-name")).to_have_text("large.bmp")
+    assert user.pixel(0.5, 0.5) == pytest.approx([255, 0, 0], abs=8)
+    other = user.page.context.new_page()
+    other.goto(server.url)
+    expect(other.locator("body[data-ready] main")).to_have_class("blank")
+    assert other.evaluate("async () => localStorage.length + (await indexedDB.databases()).length") == 0
 
 
-def test_a_late_answer_does_not_replace_a_newer_one(page, drag):
-    held = hold_requests(page)
-    drag(page, *LINE)
-    wait_for(page, held, 1)
-    reply(held[0], "kept")
-    expect(page.locator("#verdict")).to_have_text("Kept.")
-    drag(page, (0.5, 0.2), (0.5, 0.8))
-    wait_for(page, held, 2)
-    page.click("#undo")
-    reply(held[1], "late")
-    drag(page, (0.1, 0.1))  # its request waits for the late answer, and so shows that this has arrived
-    wait_for(page, held, 3)
-    assert page.inner_text("#verdict") == "Kept."
-    held[2].abort()
-    expect(page.locator("#verdict")).to_contain_text("The server does not answer")
-
-
-def test_the_other_language_is_ready_and_needs_no_catalogue(page, own_recommender, two_panels):
-    with page.expect_request_finished(asks("custom")):
-        choose(page, "a.png", two_panels)
-    sent = []
-    page.on("request", lambda request: asks("custom")(request) and sent.append(request))
-    page.get_by_label("custom").check()
-    labels = ranked(own_recommender.recommend(two_panels))
-    expect(page.locator("#apis .name")).to_have_text(labels)
-    assert not sent
-    expect(page.locator("#answer i, #apis img, #apis a, #script:visible")).to_have_count(0)
-    page.get_by_role("button", name=f"Show where: {labels[0]}").click()
-    expect(page.locator("#heat-tip")).to_be_visible()
-
-
-def test_panels_heat_examples_and_crop(page, drag, recommender, two_panels):
-    choose(page, "a.png", two_panels)
-    page.get_by_label("Panel 2").check()
-    panel = recommender.recommend(two_panels).panels[1]
-    assert (names(page), page.text_content("#code")) == (ranked(panel), panel.code)
-    api = panel.apis[-1]
-    page.get_by_role("button", name=f"Show where: {api.call}", exact=True).click()
-    left, top, right, bottom = panel.region
-    for (row, column), heat in np.ndenumerate(api.heat):
-        x, y = left + (right - left) * (column + 0.5) / 2, top + (bottom - top) * (row + 0.5) / 2
-        assert pixel(page, x, y, "#overlay")[3] / 170 == pytest.approx(heat, abs=0.25)
-    page.get_by_role("button", name=f"Example: {api.call}", exact=True).click()
-    assert page.text_content("#code") == recommender.adapter.catalogue.entries[api.name].example
-    expect(page.get_by_role("link", name=f"Docs: {api.call} ")).to_have_attribute("href", api.docs)
-
-    for points, crop in (
-        ([(0.9, 0.9), (0.5, 0.2)], (0.5, 0.2, 0.9, 0.9)),
-        ([(0.5, 0.2), (0.6, 0.1)], (0.6, 0.1, 0.9, 0.9)),
-    ):
-        with page.expect_request(asks()) as sent:
-            drag(page, *points)
-        found = tuple(map(float, dict(parse_qsl(urlsplit(sent.value.url).query))["crop"].split(",")))
-        assert found == pytest.approx(crop, abs=0.01)
-        assert names(page) == ranked(recommender.recommend(two_panels, crop=found))
-    page.click("#uncrop")
-    expect(page.get_by_label("Panel 2")).to_be_visible()
-
-
-def test_drop_paste_examples_pages_and_a_bad_file(page, two_panels):
-    bring = """([kind, bytes]) => {
-        const data = new DataTransfer();
-        data.items.add(new File([new Uint8Array(bytes)], kind + ".png"));
-        const options = { bubbles: true, clipboardData: data, dataTransfer: data };
-        document.body.dispatchEvent(new (kind === "drop" ? DragEvent : ClipboardEvent)(kind, options));
-    }"""
-    for kind in ("drop", "paste"):
-        page.evaluate(bring, [kind, list(two_panels)])
-        expect(page.locator("#file-name")).to_have_text(f"{kind}.png")
-    page.get_by_role("button", name="Simulated sketch of bars").click()
-    expect(page.locator("#file-name")).to_have_text("Simulated sketch of bars")
-    assert page.locator("#examples img").evaluate_all("all => all.every(image => image.naturalWidth)")
-
+def large_photo():
+    """Too large for a browser to keep as it is."""
     file = io.BytesIO()
-    Image.new("RGB", (60, 40)).save(file, "PDF", save_all=True, append_images=[Image.new("RGB", (40, 60), "red")])
-    choose(page, "paper.pdf", file.getvalue())
-    expect(page.get_by_label("Page")).to_be_visible()
-    with page.expect_request(lambda request: "api/recommend?page=2" in request.url):
-        page.get_by_label("Page").press("ArrowUp")
-    page.get_by_label("Page").press("ArrowUp")
-    expect(page.get_by_role("alert")).to_contain_text("paper.pdf: there is no page 3")
-    expect(page.get_by_label("Page")).to_have_value("2")
-    choose(page, "<b>notes</b>.png", b"words")
-    expect(page.get_by_role("alert")).to_contain_text("<b>notes</b>.png: the file is not a picture")
-    assert pixel(page, 0.5, 0.5) == pytest.approx([255, 0, 0], abs=8)
+    Image.new("RGB", (1600, 1200), "red").save(file, "BMP")
+    return file.getvalue()
 
 
-def test_copy_works_without_the_clipboard_api(visit, url, drag):
-    page = visit(url, permissions=["clipboard-read"])
-    page.evaluate("window.real = navigator.clipboard; delete Navigator.prototype.clipboard")
-    drag(page, *LINE)
-    page.click("#copy")
-    expect(page.locator("#copy")).to_have_text("Copied")
-    assert page.evaluate("real.readText()").strip() == page.text_content("#code").strip()
+def test_cells_rows_and_pastes_that_do_not_fit(user):
+    page = user.page
+    user.draw_bars()
+    before = heights(user.code())
+    page.fill("#cell-0-2-1", "lots")
+    expect(page.locator("#problem")).to_contain_text("line 2 has 'lots'")
+    expect(page.locator("#copy")).to_be_disabled()
+    user.paste("7\n8\n", "#cell-0-2-1")
+    page.get_by_label("Remove row 1").click()
+    page.get_by_role("button", name="Add a row").click()
+    page.keyboard.type("9")
+    page.keyboard.press("Tab")
+    page.keyboard.type("2.5")
+    wanted = [7, 8, *before[3:], 2.5]
+    assert heights(user.code()) == wanted
+    user.paste("name\tvalue\nApples\tmany\nPears\tfew\n")
+    expect(page.locator("#notice")).to_contain_text("That does not fit")
+    assert heights(user.code()) == wanted
+
+    assert download(user, "script") == ("chart.py", user.code().encode())
+    rows = csv.DictReader(io.StringIO(download(user, "table")[1].decode()))
+    assert [float(row["value"]) for row in rows] == wanted
+    assert max(Image.open(io.BytesIO(download(user, "chart")[1])).size) == pytest.approx(1920, abs=2)
+    page.click("#reset")
+    assert heights(user.code()) == before
 
 
-def test_the_api_s_page_shows_every_endpoint(visit, url):
-    headings = visit(url + "docs").get_by_role("heading", level=2).all_inner_texts()
-    assert headings[:3] == ["POST /api/recommend", "POST /api/picture", "GET /api/settings"]
-    assert "Recommendation" in headings
+def test_names_are_switched_and_an_example_ends_with_the_next_stroke_all_by_keyboard(user, shipped):
+    page = user.page
+    user.draw_bars()
+    switch(user, "Axes.bar").press("Space")
+    expect(page.locator("#verdict")).to_have_text("Every call is switched off.")
+    expect(switch(user, "Axes.bar")).to_be_focused()
+    if switch(user, "Axes.pie").count():
+        switch(user, "Axes.pie").press("Space")
+    else:
+        page.select_option("#more", "pie")
+    expect(page.locator("#verdict")).to_have_text("Draw it with Axes.pie")
+    assert has(axes_of(user.code()).patches, patches.Wedge)
+
+    example = page.get_by_label("Example: Axes.bar", exact=True)
+    example.press("Enter")
+    expect(page.locator("#code")).to_have_text(sample_script(shipped["python"].adapter.catalogue, ["bar"]))
+    page.focus("#sheet")
+    for key in ("Space", *["ArrowRight"] * 2, "Space", "Space", "ArrowDown", "ArrowDown", "Escape"):
+        page.keyboard.press(key)
+    assert [max(user.pixel(*point)) < 200 for point in ((0.15, 0.1), (0.18, 0.15))] == [True, False]
+    expect(example).to_have_attribute("aria-pressed", "false")
+    assert has(axes_of(user.code()).patches, patches.Wedge)
+
+
+def test_show_where_lights_the_marks_or_says_not_seen(user):
+    page, heat = user.page, [[1, 1, 0, 0, 1, 1, 0, 0]] * 6
+
+    def with_masks(route):
+        answer = route.fetch().json() | {"region": [0, 0, 1, 1]}
+        route.fulfill(json=answer | {"apis": [api | {"heat": heat} for api in answer["apis"]]})
+
+    def veil():
+        return [user.pixel(x, 0.5, "#overlay")[3] > 0 for x in (0.12, 0.37, 0.62, 0.87)]
+
+    page.route("**/api/recommend?*occlude=true*", with_masks)
+    user.draw_bars()
+    page.get_by_label("Show where: Axes.bar", exact=True).click()
+    expect(page.locator("#tip")).to_have_text("The bright parts are Axes.bar.")
+    assert veil() == [False, True, False, True]
+    page.locator("#apis li", has_text="<1%").last.get_by_text("Show where").click()
+    expect(page.locator("#tip")).to_contain_text("is not seen here")
+    assert not any(veil())
+    heat = [[0.02, 0]]
+    user.drag((0.12, 0.1), (0.12, 0.06))
+    page.get_by_label("Show where: Axes.bar", exact=True).click()
+    expect(page.locator("#tip")).to_have_text("Axes.bar is not seen here.")
+
+
+@pytest.mark.parametrize("leave", ["stop", "suspend"])
+def test_the_page_waits_for_a_server_that_is_away_and_recovers(user, server, leave):
+    user.draw_bars()
+    user.page.get_by_label("Title", exact=True).fill("Kept")
+    user.settle()
+    getattr(server, leave)()
+    try:
+        user.drag((0.12, 0.1), (0.12, 0.06))
+        expect(user.page.locator("#verdict")).to_contain_text("Waiting for the server")
+        expect(user.page.locator("#copy")).to_be_disabled()
+    finally:
+        server.start()
+    assert "Kept" in user.code()
+    expect(user.page.locator("#verdict")).to_contain_text("Axes.bar")
+    expect(user.page.locator("#copy")).to_be_enabled()
+
+
+@pytest.mark.parametrize(("host", "secure"), [("127.0.0.1", True), ("laptop.test", False)])
+def test_copy_works_over_plain_http_too(visit, server, host, secure):
+    user = visit(f"http://{host}:{server.port}/")
+    assert user.page.evaluate("isSecureContext") == secure
+    user.draw_bars()
+    user.page.click("#copy")
+    expect(user.page.locator("#copy")).to_have_text("Copied")
+    user.page.evaluate("addEventListener('paste', (event) => (window.pasted = event.clipboardData.getData('text')))")
+    user.page.get_by_label("Title", exact=True).focus()
+    script = user.code()
+    user.page.keyboard.press("Control+v")
+    assert user.page.evaluate("pasted") == script
+
+
+def test_every_recommended_call_has_a_row_and_a_user_s_labels_stay_text(visit, tiny_server, recommender, two_panels):
+    user = visit(tiny_server.url)
+    user.page.route("**/api/chart", lambda route: route.fulfill(status=422, json={"error": "not needed here"}))
+    user.show("a.png", two_panels)
+    calls = [api.call for api in recommender.recommend(two_panels, top=None, code=False).apis if api.recommended]
+    assert len(calls) > 5
+    for shown in ("#apis .drawn .name", "#verdict code"):
+        expect(user.page.locator(shown)).to_have_text(calls)
+    user.page.get_by_label("custom").check()
+    expect(user.page.locator("#apis .name").first).to_contain_text("<i>")
+    expect(user.page.locator("#no-chart")).to_have_text("These names come with no chart or script.")
+    expect(user.page.locator("main i, #apis img, #apis a, #script:visible")).to_have_count(0)
+
+
+def test_the_api_s_page_names_values_and_shows_a_query_and_its_answer(visit, server):
+    page = visit(server.url + "docs").page
+    names, _, picture = (page.locator("section").nth(number).inner_text() for number in range(3))
+    for part in ("python | r", "ggplot2 | matplotlib", "api/recommend?language=python&top=2'", '"call": "Axes.bar"'):
+        assert part in names
+    assert "--data-binary @plot.png -o picture.jpg" in picture

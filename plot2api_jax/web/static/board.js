@@ -147,7 +147,8 @@ export class Board {
   }
 
   #begin(point, keyboard) {
-    const gesture = { start: point, last: point, touched: isInside(point), panel: keyboard ? -1 : this.#panelAt(point) };
+    const panel = keyboard ? -1 : this.#panelAt(point);
+    const gesture = { start: point, last: point, touched: isInside(point), panel };
     if (this.tool === "crop") {
       this.#gesture = { ...gesture, drag: this.#cropDrag(point) };
       return;
@@ -155,7 +156,7 @@ export class Board {
     const [colour, width] = this.tool === "pen" ? [chosen("colour"), PEN_WIDTH] : ["#fff", ERASER_WIDTH];
     this.#gesture = { ...gesture, stroke: { colour, width: this.#nibWidth(width), points: [this.#onSheet(point)] } };
     byId("hint").hidden = true;
-    if (gesture.panel < 0) paintStroke(byId("ink"), this.#gesture.stroke, this.#view);
+    if (panel < 0) paintStroke(byId("ink"), this.#gesture.stroke, this.#view);
   }
 
   #move(point) {

@@ -7,10 +7,19 @@ const LEAST_OTHERS = 2;
 const OTHER = { python: "In R", r: "In Python" };
 
 const percent = (score) => (score < 0.01 ? "<1%" : `${Math.min(99, Math.round(100 * score))}%`);
-const short = (code) => code?.replace(/\(\)$/, "");
 
 /** Its name in the library, or in the catalogue's own if that library has none. */
-export const nameOf = (api, library) => short(["seaborn", "plotly"].includes(library) && api[library] || null) ?? api.call ?? api.name;
+export function nameOf(api, library) {
+  const own = ["seaborn", "plotly"].includes(library) ? api[library] : null;
+  return own?.replace(/\(\)$/, "") ?? api.call ?? api.name;
+}
+
+// On a closed menu an arrow key would pick, and so switch on, the very next call.
+byId("more").addEventListener("keydown", (event) => {
+  if (!/^(Arrow(Up|Down)|\w)$/.test(event.key) || event.ctrlKey || event.metaKey || !event.target.showPicker) return;
+  event.preventDefault();
+  event.target.showPicker();
+});
 
 /** `drawn` are the calls that are switched on. `trouble` replaces all else. */
 export function showVerdict({ part, drawn, library, trouble, calm }) {
@@ -68,7 +77,8 @@ function row(api, { drawn, entries, library, pressed, language }, actions) {
   score.style.setProperty("--score", `${100 * api.score}%`);
   const button = (kind, text) => {
     const described = { "aria-pressed": pressed[kind] === api.name, "aria-label": `${text}: ${name}` };
-    return element("button", { id: `${kind}-${api.name}`, ...described, onclick: () => actions.press(kind, api) }, text);
+    const onclick = () => actions.press(kind, api);
+    return element("button", { id: `${kind}-${api.name}`, ...described, onclick }, text);
   };
   const link = { href: api.docs, id: `docs-${api.name}`, target: "_blank", rel: "noreferrer" };
   const isOwn = name === api.call;

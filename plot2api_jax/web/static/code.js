@@ -2,8 +2,14 @@
 
 import { byId, element, rebuild } from "./element.js";
 
-const TOKEN =
-  /(?<comment>#.*)|(?<string>"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')|(?<call>\w+(?=\())|(?<number>\b\d+(?:\.\d+)?\b)|\w+|[^]/g;
+const KINDS = {
+  comment: /#.*/,
+  string: /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/,
+  call: /\w+(?=\()/,
+  number: /\b\d+(?:\.\d+)?\b/,
+};
+const NAMED = Object.entries(KINDS).map(([kind, { source }]) => `(?<${kind}>${source})`);
+const TOKEN = new RegExp([...NAMED, "\\w+", "[^]"].join("|"), "g");
 // Colouring a longer script would slow each edit.
 const MOST_COLOURED = 20_000;
 

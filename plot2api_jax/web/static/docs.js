@@ -11,8 +11,8 @@ function typeOf(schema) {
   if (schema.items) return `list of ${typeOf(schema.items)}`;
   if (schema.additionalProperties) return `map of ${typeOf(schema.additionalProperties)}`;
   if (schema.type === "boolean") return "true | false";
-  const range = ["minimum", "maximum"].map((end, index) => (end in schema ? ` ${["from", "to"][index]} ${schema[end]}` : ""));
-  return (schema.const ?? schema.type) + range.join("");
+  const end = (word, value) => (Math.abs(value) < 1e10 ? ` ${word} ${value}` : "");
+  return (schema.const ?? schema.type) + end("from", schema.minimum) + end("up to", schema.maximum);
 }
 
 /** Rows are [name, type, description]. */
@@ -43,7 +43,7 @@ function command(path, { requestBody, parameters = [], responses }) {
   const address = new URL(`.${path}`, location);
   for (const { name, example } of parameters) if (example !== undefined) address.searchParams.set(name, example);
   const sample = requestBody?.content["application/json"]?.example;
-  const body = sample ? `-H 'Content-Type: application/json' -d '${JSON.stringify(sample)}'` : "--data-binary @plot.png";
+  const body = sample ? `--json '${JSON.stringify(sample)}'` : "--data-binary @plot.png";
   const output = "image/jpeg" in responses[200].content && "-o picture.jpg";
   return ["curl", requestBody && body, output, `'${address}'`].filter(Boolean).join(" ");
 }

@@ -1,4 +1,4 @@
-// What the user has corrected. Edits belong to a picture: more strokes keep them, and undoing a new picture restores them.
+// What the user has corrected. Edits belong to a picture: more strokes keep them, and they return with it on Undo.
 
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 const REMEMBERED_TABLES = 40;

@@ -6,7 +6,7 @@ import { notify } from "./notice.js";
 import { decode, getFile, pagesOf } from "./server.js";
 
 const ADDRESS = /^\s*(?:[a-z][a-z\d+]+:\/|www\.|data:|blob:)/i;
-const NO_ADDRESS = "That is an address, and nothing is downloaded here. Copy the picture itself, or save it and open it.";
+const NO_ADDRESS = "That is an address, and nothing is downloaded. Copy the picture itself, or open its file.";
 
 /** From { file, name, page, pages, isDocument } to a picture that a sheet can hold. */
 export async function decoded(picture) {
@@ -18,6 +18,7 @@ export class Intake {
   #picture = null;
   #page = 1; // the one last asked for, which may not be here yet
   #turn = 0;
+  #leaving; // a timer
   #maxBytes;
   #onPicture;
 
@@ -89,8 +90,6 @@ export class Intake {
     });
   }
 
-  #leaving;
-
   #take(files, text) {
     if (files.length) this.#openFirst(files);
     else if (/^\s*(<\?xml|<svg)/.test(text)) this.#openFirst([new File([text], "Pasted SVG")]);
@@ -99,7 +98,8 @@ export class Intake {
 
   async #openFirst([file, ...others]) {
     const opened = file && (await this.#open(file.name, async () => withPages(await this.#inMemory(file))));
-    if (opened && others.length) notify(`One picture at a time: this is ${file.name}, the first of ${others.length + 1}.`);
+    const count = others.length + 1;
+    if (opened && count > 1) notify(`One picture at a time: this is ${file.name}, the first of ${count}.`);
   }
 
   #turnTo(page) {

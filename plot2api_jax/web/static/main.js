@@ -16,17 +16,23 @@ import { TableView, isTable } from "./table.js";
 import { Takeaway } from "./takeaway.js";
 
 const WAITING = "Waiting for the server… Is plot2api serve still running?";
+const CROPPING = "Drag over a part to read it alone.";
+const ADJUSTING = "Drag inside to move it, or a corner to resize it.";
 const DOWNLOAD_SIDE = 1920;
 const NOT_PRESSED = { where: null, example: null };
 
 let ready = false;
-connection.addEventListener("change", () => (ready ? update() : showVerdict({ trouble: connection.away ? WAITING : null })));
+connection.addEventListener("change", () => {
+  if (ready) update();
+  else showVerdict({ trouble: connection.away ? WAITING : null });
+});
 const settings = await getJson("api/settings").catch((error) => {
   notify(`The page cannot start: ${error.message}.`);
   throw error;
 });
 const saved = load();
-let choice = settings.libraries.find(({ id }) => id === saved?.choices.library) ?? settings.libraries.find((one) => one.first);
+const { libraries } = settings;
+let choice = libraries.find(({ id }) => id === saved?.choices.library) ?? libraries.find(({ first }) => first);
 let panel = null; // an index; null is the whole figure
 let pressed = NOT_PRESSED; // labels
 let listed = []; // labels that were picked from the menu
@@ -87,7 +93,7 @@ function showNames() {
 
   const { heat, tip } = whereSeen(part?.apis.find((api) => api.name === pressed.where));
   board.mark({ panels: answer?.panels, chosen: panel, heat });
-  const cropTip = board.sheet.crop ? "Drag inside to move it, or a corner to resize it." : "Drag over a part to read it alone.";
+  const cropTip = board.sheet.crop ? ADJUSTING : CROPPING;
   announce(byId("tip"), tip ?? (board.tool === "crop" ? cropTip : ""));
   byId("tips").classList.toggle("urgent", Boolean(tip));
 }
@@ -119,8 +125,8 @@ function showRedrawing() {
 
   const sample = questions.part(panel)?.apis.find((api) => api.name === pressed.example);
   const shown = sample ? example.shown.value?.code : code;
-  const title = sample ? `Example of ${nameOf(sample, choice.id)}` : drawn ? `Script for ${choice.id}` : "Example script";
-  showCode(title, shown ?? lastChart.code ?? code);
+  const title = drawn ? `Script for ${choice.id}` : "Example script";
+  showCode(sample ? `Example of ${nameOf(sample, choice.id)}` : title, shown ?? lastChart.code ?? code);
   const picture = drawn?.png && (async () => (await drawChart({ ...questions.request, side: DOWNLOAD_SIDE })).png);
   const language = drawn ? choice.language : read?.language;
   const busy = questions.busy || !example.current;
@@ -149,7 +155,8 @@ async function pasteTable(number, text) {
   const trial = { ...questions.request, edits: { pasted }, side: 200 };
   const { problem } = await drawChart(trial).catch(({ message }) => ({ problem: message }));
   if (problem) return notify(`That does not fit: ${problem.replace(/^the table: /, "")}`);
-  edits.pasted = pasted;
+  [edits.pasted, edits.cells] = [pasted, edits.cells.filter((edit) => edit.panel !== number)];
+  table.refresh();
   edited();
 }
 
@@ -192,7 +199,7 @@ function libraryChoice(library) {
   });
 }
 
-if (settings.libraries.length > 1) byId("libraries").append(...settings.libraries.map(libraryChoice));
+if (libraries.length > 1) byId("libraries").append(...libraries.map(libraryChoice));
 if (saved) {
   const { picture, strokes, crop, edits } = saved;
   // A server with other adapters does not know these names.

@@ -62,7 +62,7 @@ function spotlight(grid, ratio) {
   const cells = new OffscreenCanvas(grid[0].length, grid.length);
   const levels = Uint8ClampedArray.from(grid.flat().flatMap((value) => [255 * value, 0, 0, 255]));
   cells.getContext("2d").putImageData(new ImageData(levels, cells.width), 0, 0);
-  const [width, height] = [Math.min(1, ratio), Math.min(1, 1 / ratio)].map((share) => Math.ceil(SPOTLIGHT_SIDE * share));
+  const [width, height] = [ratio, 1 / ratio].map((share) => Math.ceil(SPOTLIGHT_SIDE * Math.min(1, share)));
   const canvas = new OffscreenCanvas(width, height);
   const context = canvas.getContext("2d", { willReadFrequently: true });
   context.drawImage(cells, 0, 0, width, height);

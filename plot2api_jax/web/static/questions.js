@@ -9,6 +9,10 @@ const EVERY_API = 10_000;
 export const LEAST_SCORE = 0.01;
 
 export class Questions {
+  /** The last request for a chart. */
+  request = null;
+  #subject = null;
+
   /** `onAnswer` is called when any of them has been answered. */
   constructor(onAnswer) {
     for (const name of ["names", "reading", "chart", "where", "example"]) this[name] = new Follower(onAnswer);
@@ -36,7 +40,8 @@ export class Questions {
         return recommend(file, { ...view, ...query }, signal);
       },
     });
-    this.names.want(isBlank(sheet) ? null : aboutSheet({ language, top: EVERY_API, code: false }, `${subject} ${language}`));
+    const naming = aboutSheet({ language, top: EVERY_API, code: false }, `${subject} ${language}`);
+    this.names.want(isBlank(sheet) ? null : naming);
 
     const answer = this.names.current ? this.names.shown.value : null;
     if (this.#subject !== subject) for (const later of [this.reading, this.chart]) later.want(null);
@@ -49,7 +54,7 @@ export class Questions {
     if (this.names.current && this.reading.current) {
       const { figure, panels } = this.reading.shown.value ?? {};
       // A panel of a kind that is not redrawn has only its example.
-      const isDrawn = figure && (panel === null || (panels[panel] && figure.panels[panel].series.length));
+      const isDrawn = figure && (panel === null || (panels[panel] && figure.panels[panel]?.series?.length));
       const request = (this.request = { figure, library, panel, edits: edits.ofFigure, side });
       const about = [this.reading.key, library, panel, edits.ofFigure];
       this.chart.want(isDrawn ? { about, subject, ask: (signal) => drawChart(request, signal) } : null);
@@ -64,6 +69,4 @@ export class Questions {
     const askExample = (signal) => getJson("api/example", example, signal);
     this.example.want(pressed.example && { about: example, subject: pressed.example, ask: askExample });
   }
-
-  #subject = null;
 }

@@ -19,7 +19,11 @@ export function cellsOf(text) {
   return rows.slice(0, -1);
 }
 
-export const isTable = (text) => /[\t,;|].*\r?\n.*[\t,;|]/.test(text) || /^.*(\r?\n\s*-?[\d.,]+)+\s*$/.test(text);
+/** Lines with separators, or a column of numbers; not markup. */
+export function isTable(text) {
+  const start = text.slice(0, 2000).trim();
+  return !start.startsWith("<") && /[\t,;|].*\r?\n.*[\t,;|]|^.*(\r?\n *-?[\d.,]+){2}/.test(start);
+}
 
 export class TableView {
   #grids = [];
@@ -57,6 +61,11 @@ export class TableView {
     });
   }
 
+  /** The edits were changed from outside, so the fields are out of date. */
+  refresh() {
+    this.#version++;
+  }
+
   #words(entry) {
     const field = textField(`words-${entry.key}`, this.#edits.words[entry.key] ?? entry.text, entry.text, (text) => {
       this.#edits.setWords(entry, text);
@@ -76,11 +85,12 @@ export class TableView {
         origin && element("span", { class: "origin" }),
       );
     const line = (cells, index) => {
-      const attributes = { id: `remove-${number}-${index + 1}`, class: "icon", "aria-label": `Remove row ${index + 1}` };
-      const onclick = () => this.#change(grid, (rows) => rows.splice(index + 1, 1));
-      const fields = cells.map((_, column) => element("td", {}, this.#cell(grid, number, cells, index + 1, column)));
+      const row = index + 1;
+      const attributes = { id: `remove-${number}-${row}`, class: "icon", "aria-label": `Remove row ${row}` };
+      const onclick = () => this.#change(grid, (rows) => rows.splice(row, 1));
+      const fields = cells.map((_, column) => element("td", {}, this.#cell(grid, number, cells, row, column)));
       const remove = body.length > 1 && element("button", { ...attributes, onclick }, "×");
-      return element("tr", {}, element("th", { scope: "row" }, `${index + 1}`), ...fields, element("td", {}, remove));
+      return element("tr", {}, element("th", { scope: "row" }, `${row}`), ...fields, element("td", {}, remove));
     };
     const unseen = (text) => element("th", { scope: "col" }, element("span", { class: "unseen" }, text));
     const table = element(
@@ -131,21 +141,22 @@ export class TableView {
   #paste(event, grid, row, column) {
     const text = event.clipboardData.getData("text/plain");
     const block = cellsOf(text);
-    const [width, room] = [Math.max(...block.map((cells) => cells.length)), grid.columns.length - column];
+    const [width, room] = [block.reduce((most, { length }) => Math.max(most, length), 0), grid.columns.length - column];
     if (block.length === 1 && width === 1) return;
     event.preventDefault();
     const hasHeadings = /\p{L}{2}|^\p{L}|^$/u.test(block[0].at(-1));
-    const isWhole = block.length > 1 && (width > 1 || isTable(text)) && row <= 1;
-    const isCsv = width === 1 && /\p{L}.*[,;]|[,;].*\p{L}/u.test(block[0][0]) && block.every(([cell]) => /[,;]/.test(cell));
-    if (isWhole && (isCsv || (width > 1 && (width > room || (hasHeadings && row + column <= 1))))) {
-      return this.#onPaste(grid.panel, text);
-    }
-    if (width > room) return notify("That is wider than the cells from here on. Paste a whole table into the first cell.");
+    const isCsv = width === 1 && /\p{L}/u.test(block[0][0]) && block.every(([cell]) => /[,;]/.test(cell));
+    const isWhole = isCsv || (width > 1 && (width > room || (hasHeadings && row + column <= 1)));
+    if (isWhole && block.length > 1 && row <= 1) return this.#onPaste(grid.panel, text);
+    if (width > room) return notify("That is wider than the cells from here on. Paste a table into the first cell.");
     // A column that is copied with its heading starts one row higher.
     const top = row === 1 && hasHeadings && grid.columns[column].origin && /\d/.test(block[1]?.[0]) ? 0 : row;
     this.#change(grid, (rows) => {
       if (top <= 1 && width === grid.columns.length && block.length > 1) rows.length = top;
-      block.forEach((cells, down) => (rows[top + down] ??= grid.columns.map(() => "")).splice(column, cells.length, ...cells));
+      block.forEach((cells, down) => {
+        rows[top + down] ??= grid.columns.map(() => "");
+        rows[top + down].splice(column, cells.length, ...cells);
+      });
     });
   }
 
