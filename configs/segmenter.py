@@ -21,14 +21,15 @@ def get_config() -> ConfigDict:
     model.head = 48  # channels of the last convolution
 
     config.data = data = ConfigDict()
-    # A source is {"style": chart, sketch or ggplot, "count": N, "seed": S}. What the cache lacks is drawn first.
+    # A source is {"style": chart, plate, sketch or ggplot, "count": N, "seed": S}. What the cache lacks is drawn first.
     counts = {"chart": 7000, "sketch": 3500, "ggplot": 300}
     data.train = tuple({"style": style, "count": count, "seed": 1} for style, count in counts.items())
+    data.train += ({"style": "plate", "count": 1500, "seed": 3},) * 2  # twice, as their marks are rare in the rest
     data.validation = ({"style": "chart", "count": 100, "seed": 2}, {"style": "sketch", "count": 30, "seed": 2})
     data.workers = 1  # processes that draw, and threads that read
 
     config.train = train = ConfigDict()
-    train.steps = 10000
+    train.steps = 8400
     train.batch = 4
     train.rate = 2e-3  # Muon's for the hidden kernels, and Adam's for the rest
     train.warmup_steps = 100

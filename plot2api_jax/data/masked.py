@@ -26,6 +26,7 @@ from plot2api_jax.storage import cache_dir, write_whole
 # Each style's generator, and the options that make it give shapes.
 STYLES: dict[str, tuple[str, dict[str, bool]]] = {
     "chart": ("charts", {}),
+    "plate": ("charts", {"plate": True}),
     "sketch": ("sketches", {"shapes": True}),
     "ggplot": ("ggplot_plots", {"shapes": True}),
 }

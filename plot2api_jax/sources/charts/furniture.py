@@ -39,6 +39,22 @@ def furnish(p: ChartEasel, look: Dice, *, first: bool, last_row: bool, legend: b
         _guides(p, p.data)
 
 
+def crowd(p: ChartEasel, dice: Dice, *, tight: bool, first: bool, last_row: bool) -> None:
+    """More guides; and where panels are `tight`, words on the outside only."""
+    ax = p.ax
+    if ax.name == "rectilinear" and ax.get_frame_on() and not ax.images:
+        _guides(p, dice)
+    for sibling in ax.get_shared_x_axes().get_siblings(ax) if tight and ax.name == "rectilinear" else ():
+        if not first or sibling is not ax:
+            sibling.tick_params(labelleft=False, labelright=False)
+            sibling.set_ylabel("")
+        if not last_row:
+            sibling.tick_params(labelbottom=False)
+            sibling.set_xlabel("")
+    if tight and ax.figure.axes[0].get_position().y1 > ax.get_position().y1 + 0.01:
+        ax.set_title("")
+
+
 def _round(ax: Any) -> bool:
     """Polar axes, or a pie's."""
     return ax.name == "polar" or (ax.name == "rectilinear" and not ax.get_frame_on())

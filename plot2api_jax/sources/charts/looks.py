@@ -33,8 +33,8 @@ class Look:
         return self.name in ("web", "news", "office", "vega")
 
 
-def choose(dice: Dice) -> Look:
-    name = dice.weighted(_LOOKS)
+def choose(dice: Dice, *, plate: bool = False) -> Look:
+    name = dice.weighted({"paper": 9, "seaborn": 1} if plate else _LOOKS)
     sans = dice.pick("Liberation Sans", "Liberation Sans", "DejaVu Sans", "Liberation Sans Narrow")
     font = (
         dice.weighted({"DejaVu Sans": 8, sans: 1, "STIXGeneral": 1, "DejaVu Serif": 0.5}) if name == "paper" else sans
@@ -116,7 +116,23 @@ def palette(dice: Dice, *, dark: bool = False) -> list[Any]:
     if kind == "tab10":
         return [mpl.colormaps["tab10"](i) for i in range(10)]
     if kind == "named":
-        names = ["blue", "red", "green", "orange", "purple", "gray", "skyblue", "salmon", "teal", "gold", "brown", "pink", "lightgreen", "navy", "black"]
+        names = [
+            "blue",
+            "red",
+            "green",
+            "orange",
+            "purple",
+            "gray",
+            "skyblue",
+            "salmon",
+            "teal",
+            "gold",
+            "brown",
+            "pink",
+            "lightgreen",
+            "navy",
+            "black",
+        ]
         return dice.shuffled(names[:-2] if dark else names)
     if kind == "listed":
         shades = mpl.colormaps[dice.pick("Set1", "Set2", "Set3", "Pastel1", "Paired", "Dark2", "tab20", "Accent")]
