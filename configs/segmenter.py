@@ -33,7 +33,7 @@ def get_config() -> ConfigDict:
     train.batch = 4
     train.rate = 2e-3  # Muon's for the hidden kernels, and Adam's for the rest
     train.warmup_steps = 100
-    train.decay = 0.4  # the last share of the steps, over which the rate falls to zero
+    train.decay = 0.63  # the last share of the steps, over which the rate falls to zero
     train.weight_decay = 0.05
     train.clip = 1.0  # the largest gradient norm; 0 for no limit
     train.sigmoid_weight = 5.0  # of the cross-entropy of each cell
