@@ -19,10 +19,10 @@ Share = Annotated[float, Field(gt=0, le=1e9)]
 Fraction = Annotated[float, Field(ge=-100, le=100)]
 
 Position = Literal[
-    *("best", "upper left", "upper center", "upper right", "center left", "center", "center right"),
-    *("lower left", "lower center", "lower right"),
-    *("above", "below", "right", "left"),  # outside the axes
-]
+    "best", "upper left", "upper center", "upper right", "center left", "center", "center right",
+    "lower left", "lower center", "lower right",
+    "above", "below", "right", "left",  # outside the axes
+]  # fmt: skip
 
 
 class Axis(Part):

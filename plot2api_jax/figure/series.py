@@ -64,16 +64,16 @@ Mark = Literal[
 ]
 # Calls that draw one mark in different ways. A library that lacks the variant draws the plain mark.
 Variant = Literal[
-    *("jitter", "count"),  # point
+    "jitter", "count",  # point
     "path",  # line
-    *("outline", "polygon"),  # histogram
-    *("caps", "crossbar"),  # interval
-    *("mesh", "raster"),  # heatmap
-    *("curve", "spoke"),  # segment
+    "outline", "polygon",  # histogram
+    "caps", "crossbar",  # interval
+    "mesh", "raster",  # heatmap
+    "curve", "spoke",  # segment
     "quantile",  # fit
-    *("hexagons", "contours"),  # bins
+    "hexagons", "contours",  # bins
     "sf",  # map
-]
+]  # fmt: skip
 
 Numbers = list[Number | None]
 

@@ -58,7 +58,8 @@ def spacing(at: Sequence[float]) -> float:
 def grid(series: Series, column: str = "value") -> tuple[list, list, list[list]]:
     """A long table of cells as its places, its rows, and a list for each row. Numbers are sorted; a hole is None."""
     data = series.data
-    across, down = data.place, data.row or data.value
+    across: list = data.place
+    down: list = data.row or data.value
     places, rows = ([*dict.fromkeys(c)] if isinstance(c[0], str) else sorted(set(c)) for c in (across, down))
     cells = dict(zip(zip(down, across, strict=True), getattr(data, column), strict=True))
     return places, rows, [[cells.get((row, place)) for place in places] for row in rows]
@@ -67,7 +68,8 @@ def grid(series: Series, column: str = "value") -> tuple[list, list, list[list]]
 def observations(series: Series) -> dict[float | str, list[float]]:
     """The values at each place, without gaps."""
     found: dict[float | str, list[float]] = {}
-    for place, value in zip(series.data.place, series.data.value, strict=True):
+    places: list = series.data.place
+    for place, value in zip(places, series.data.value, strict=True):
         if value is not None:
-            found.setdefault(place, []).append(value)  # type: ignore[call-overload]
+            found.setdefault(place, []).append(value)
     return found

@@ -53,7 +53,8 @@ def render(figure: Figure, format: str = "png", dpi: float = 100) -> bytes:
         canvas = pyplot.canvas
         if script.needs_fonts():
             fonts = ["DejaVu Sans", *sorted(set(CJK_FONTS) & set(font_manager.get_font_names()))]
-            artist.setp(canvas.findobj(Text), fontfamily=fonts)
+            for text in canvas.findobj(Text):
+                text.set_fontfamily(fonts)
         if layout := canvas.get_layout_engine():  # done here, as `savefig` would draw everything twice for it
             layout.execute(canvas)
             canvas.set_layout_engine(None)

@@ -42,7 +42,7 @@ def slots(panel: Panel) -> list[Slot]:
     for family in families.values():
         axis = place_axis(panel, panel.series[next(iter(family.values()))[0]])
         used: list[set[float]] = []
-        chosen = {}
+        chosen: dict[int, int] = {}
         for members in family.values():
             at = {p for index in members for p in positions(panel.series[index].data.place, axis)}
             slot = next((slot for slot, taken in enumerate(used) if not taken & at), len(used))

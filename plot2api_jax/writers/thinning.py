@@ -27,7 +27,7 @@ def thin(panel: Panel) -> None:
 
 
 def rows_of(table: Table, rows: list[int]) -> Table:
-    return Table.model_construct(**{name: [column[row] for row in rows] for name, column in table if column})
+    return table.model_copy(update={name: [column[row] for row in rows] for name, column in table if column})
 
 
 def _is_long_curve(series: Series) -> bool:

@@ -59,6 +59,20 @@ def test_repeated_and_empty_categories_each_have_a_bar():
     )
 
 
+def test_a_rose_may_have_a_gap():
+    [ax] = run(write(figure_of(bars(["a", "b", "c"], [1, None, 3]), projection="polar"))).axes
+    assert [bar.get_center()[0] for bar in ax.patches] == pytest.approx([0, np.radians(240)])
+
+
+def test_dates_do_not_overlap_and_their_ticks_can_be_removed():
+    table = Table(place=["2024-01-01", "2024-05-01"], value=[1, 2])
+    figure = run(write(figure_of(Series(mark="line", data=table), x=Axis(scale="date"))))
+    boxes = [label.get_window_extent() for label in figure.axes[0].get_xticklabels()]
+    assert len(boxes) > 4 and all(box.count_overlaps(boxes) == 1 for box in boxes)
+    figure.axes[0].set_xticks([])
+    figure.draw_without_rendering()
+
+
 def test_what_a_mark_cannot_show_is_said():
     assert "# Drawn without the hatching" in write(figure_of(Series(mark="rug", hatch="x", data=Table(value=[1]))))
 

@@ -60,6 +60,16 @@ def test_a_messy_figure_is_drawn(seed, library):
     assert len(run(write(figure, library), excused=EXCUSED).axes) >= len(figure.panels)
 
 
+@pytest.mark.parametrize("mark", [mark for mark in NEEDS if mark != "map"])
+def test_a_figure_with_its_own_table_has_the_same_script(mark, library, tmp_path):
+    figure = random_figure(1, marks=[mark])
+    figure.panels = figure.panels[:1]
+    (tmp_path / "table.csv").write_text(long_table(figure), encoding="utf-8")
+    again = with_table(figure, tmp_path / "table.csv")
+    again.data_file = None
+    assert write(again, library) == write(figure, library)
+
+
 def test_the_comparison_notices_a_wrong_number(library):
     figure = grouped_bars()
     assert differences(figure, read(run(write(figure, library).replace("21.2", "22.2")), figure))

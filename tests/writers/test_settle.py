@@ -2,8 +2,11 @@
 
 import ast
 import math
+import re
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -18,6 +21,7 @@ from plot2api_jax.writers.literals import WIDTH, assign, number
 from plot2api_jax.writers.names import Names
 from plot2api_jax.writers.settle import settled
 from plot2api_jax.writers.stacks import extents, slots
+from tests.writers.artists import run
 
 
 def bars(places, values=None, **options):
@@ -135,3 +139,33 @@ def test_names_come_from_words_and_never_clash():
     names = Names(["ax"])
     wishes = [("Température (°C)",), ("Temperature",), ("ax", "class", "2024", "売上", "data"), ("Share of",)]
     assert [names.new(*wish) for wish in wishes] == ["temperature", "temperature_2", "data", "share"]
+
+
+def _examples(page, language):
+    text = (Path(__file__).parents[2] / "docs" / page).read_text(encoding="utf-8")
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+def test_the_documented_description_and_program_work(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("sales.json").write_text(_examples("description.md", "json")[0])
+    exec(_examples("description.md", "python")[0], {})
+    assert "#1b9e77" in capsys.readouterr().out and Path("sales.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_documented_writer_is_found_by_its_folder(tmp_path):
+    package = tmp_path / "plot2api_jax"
+    for part in ("writers", "figure"):
+        shutil.copytree(Path(writers.__file__).parents[1] / part, package / part)
+    shutil.copy(Path(writers.__file__).parents[1] / "errors.py", package)
+    (package / "__init__.py").touch()
+    (package / "writers" / "pandas").mkdir()
+    (package / "writers" / "pandas" / "__init__.py").write_text(_examples("adding-a-writer.md", "python")[0])
+    program = """
+import sys
+from plot2api_jax import figure, writers
+print(writers.write(figure.Figure.model_validate_json(sys.argv[1]), "pandas"))
+"""
+    described = Figure(panels=[Panel(series=[bars(["a", "b"], [3, 4])])]).model_dump_json()
+    script = subprocess.check_output([sys.executable, "-c", program, described], cwd=tmp_path, text=True)
+    assert [bar.get_height() for bar in run(script).axes[0].patches] == [3, 4]

@@ -8,8 +8,10 @@ from plot2api_jax.writers.literals import WIDTH, Raw, call, number
 from plot2api_jax.writers.matplotlib.looks import is_dark, number_format
 from plot2api_jax.writers.matplotlib.scene import Scene
 from plot2api_jax.writers.matplotlib.script import plain
-from plot2api_jax.writers.places import iso, value_axis
+from plot2api_jax.writers.places import iso, place_axis, positions, value_axis
 
+# From how many days on matplotlib ticks years, months, days and minutes.
+_DATE_FORMATS = ((1830, None), (155, "%b\n%Y"), (5, "%d %b\n%Y"), (0.01, "%H:%M\n%d %b"))
 _ENDS = {"x": "bottom", "y": "left", "z": "left"}
 
 
@@ -152,7 +154,8 @@ def _ticks(scene: Scene, ax: str, letter: str, axis: Axis, later: list[Any]) -> 
     if axis.scale == "date":
         if not scene.native(axis):
             scene.script.add(f"{ax}.{letter}axis.axis_date()")
-        later.append(f"{setter}(mdates.ConciseDateFormatter({ax}.{letter}axis.get_major_locator()))")
+        if letter == "x" and not axis.rotation and (short := _date_format(scene, axis)):
+            later.append(call(setter, call("mdates.DateFormatter", short)))
     elif axis.tick_format and not angular:
         later.append(call(setter, number_format(axis.tick_format, "x")))
     elif axis.scale == "log" and any(math.log10(tick) % 1 for tick in axis.ticks):
@@ -160,6 +163,13 @@ def _ticks(scene: Scene, ax: str, letter: str, axis: Axis, later: list[Any]) -> 
     if axis.scale == "log" and (axis.ticks or axis.tick_format):
         later.append(call(f"{ax}.tick_params", axis=letter, which="minor", **_no_labels(letter)))
     return found
+
+
+def _date_format(scene: Scene, axis: Axis) -> str | None:
+    """Two short lines for each tick, where matplotlib's own dates would run into each other."""
+    places = [s.data.place for s in scene.panel.series if place_axis(scene.panel, s) is axis and s.mark != "pie"]
+    days = axis.limits or [day for column in places for day in positions(column, axis)] or [0]
+    return next((short for least, short in _DATE_FORMATS if max(days) - min(days) >= least), None)
 
 
 def _no_labels(letter: str) -> dict[str, bool]:

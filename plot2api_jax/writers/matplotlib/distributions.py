@@ -47,6 +47,7 @@ def box(g: Group) -> None:
         medianprops={"color": "black"} if filled else {"color": colour} if colour else None,
         whiskerprops=strokes,
         capprops=strokes,
+        flierprops={"markeredgecolor": "white"} if strokes else None,
         label=label,
         into="boxes" * (far or apart),
     )
@@ -192,8 +193,8 @@ def bins(g: Group) -> None:
 
 def is_straight(g: Group) -> bool:
     """Whether the points lie in one line."""
-    columns = [g.positions(g.first), g.first.data.value]
-    x, y = ([(v - sum(c) / len(c)) / (max(c) - min(c) or 1) for v in c] for c in columns)  # type: ignore[operator,arg-type,type-var]
+    columns: list[list] = [g.positions(g.first), g.first.data.value]
+    x, y = ([(v - sum(c) / len(c)) / (max(c) - min(c) or 1) for v in c] for c in columns)
     xx, yy, xy = (sum(a * b for a, b in zip(p, q, strict=True)) for p, q in ((x, x), (y, y), (x, y)))
     return xx * yy - xy**2 <= 1e-6 * xx * yy or not (varies(g) and varies(g, g.positions))
 

@@ -4,10 +4,12 @@ from plot2api_jax.figure.description import Panel
 from plot2api_jax.figure.series import NEEDS, Series
 from plot2api_jax.writers.matplotlib.bars import rounded
 from plot2api_jax.writers.matplotlib.group import WHOLE_ROWS
+from plot2api_jax.writers.places import ALONG_PLACES
 from plot2api_jax.writers.settle import settle_range
 from plot2api_jax.writers.thinning import rows_of
 
 _LARGEST_BUBBLE = 40_000
+_MOST_DEGREES = 100_000
 _IN_SPACE = ("line", "point", "surface", "contour")
 _KEEP_EMPTY = ("bar", "line", "point", "map")  # these still have their entry in the legend
 
@@ -29,7 +31,9 @@ def make_drawable(panel: Panel) -> list[str]:
             remarks.append(f"The {series.mark} is left out, as it cannot be drawn in 3D.")
         elif series.mark == "pie" and len(marks) > 1:
             remarks.append("The pie is left out, as it cannot share axes with other marks.")
-        elif _drop_gaps(series, remarks):
+        elif panel.projection == "polar" and _winds_too_far(series):
+            remarks.append(f"The {series.mark} is left out, as its places are no angles.")
+        elif _drop_gaps(series, remarks, polar=panel.projection == "polar"):
             kept.append(series)
     panel.series = kept
     for series in kept:
@@ -53,7 +57,19 @@ def _is_far_out(series: Series, panel: Panel) -> bool:
     return bool(spans) and max(numbers, default=0) > 1e4 * min(spans)
 
 
-def _drop_gaps(series: Series, remarks: list[str]) -> bool:
+def _winds_too_far(series: Series) -> bool:
+    data = series.data
+    angles = (
+        *data.place,
+        *data.start,
+        *data.end,
+        *data.d_place,
+        *(data.value if series.mark in ALONG_PLACES and not data.start else ()),
+    )
+    return any(isinstance(angle, float) and abs(angle) > _MOST_DEGREES for angle in angles)
+
+
+def _drop_gaps(series: Series, remarks: list[str], *, polar: bool) -> bool:
     """Removes the rows that the series' call could not skip. Returns whether anything is left to draw."""
     data = series.data
     extras = {"box": "low high q1 q3", "histogram": "start end"}.get(series.mark, "")
@@ -64,8 +80,9 @@ def _drop_gaps(series: Series, remarks: list[str]) -> bool:
         if shown != whole:
             remarks.append("A pie cannot show negative numbers, so they are left out.")
         whole, series.source = shown if any(data.value[row] for row in shown) else [], None
-    if series.mark in WHOLE_ROWS and 0 < len(whole) < data.length:
+    rose = polar and series.mark == "bar"  # polar axes fail on a bar without a length
+    if (rose or series.mark in WHOLE_ROWS) and 0 < len(whole) < data.length:
         series.data = rows_of(data, whole)
-        if (extras.startswith("start") and data.start) or len(columns) > 3:
+        if rose or len(columns) > 2:
             series.source = None
-    return bool(whole) or series.mark in _KEEP_EMPTY
+    return bool(whole) or (series.mark in _KEEP_EMPTY and not rose)

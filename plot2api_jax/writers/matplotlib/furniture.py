@@ -39,8 +39,8 @@ def reference(scene: Scene, line: Reference) -> None:
     elif line.slope is None:
         script.add(call(f"{ax}.ax{way}line", position(scene, axis, line.value), **look, label=label))
     elif scene.polar or "log" in (panel.x.scale, panel.y.scale):
-        ends = f"*{ax}.dataLim.intervalx" if panel.series else "1, 10"
-        script.add(f"np.linspace({ends}, 500)", "at")
+        reach = f"*{ax}.dataLim.intervalx" if panel.series else "1, 10"
+        script.add(f"np.linspace({reach}, 500)", "at")
         values = Raw(f"{number(line.value)} + {number(line.slope)} * at")
         script.add(call(f"{ax}.plot", Raw("at"), values, **look, label=label))
     else:

@@ -11,6 +11,7 @@ from plot2api_jax.writers.matplotlib.bars import rounded
 from plot2api_jax.writers.matplotlib.distributions import draw_contours
 from plot2api_jax.writers.matplotlib.group import Group
 from plot2api_jax.writers.matplotlib.labels import formatted
+from plot2api_jax.writers.matplotlib.script import cells as as_data
 from plot2api_jax.writers.matplotlib.shapes import arrows
 from plot2api_jax.writers.places import grid, positions
 
@@ -32,7 +33,7 @@ class Grid:
     def matrix(self) -> Raw:
         """Declares the values. Its rows run along y, as matplotlib takes them."""
         g = self.g
-        name = g.values(lambda series: self.read(series) or call("np.array", _gapless(self.cells())))
+        name = g.values(lambda series: self.read(series) or call("np.array", as_data(self.cells())))
         return Raw(f"{name}.T") if g.first.lying else name
 
     def axes(self) -> tuple[Raw, Raw]:
@@ -51,10 +52,6 @@ class Grid:
         return Raw(
             f"{call(f'{table}.reindex', index=index, columns=columns) if index or columns else table}.to_numpy(float)"
         )
-
-
-def _gapless(table: list[list]) -> list[list]:
-    return [[Raw("np.nan") if cell is None else cell for cell in row] for row in table]
 
 
 def _in_order(places: list, axis: Axis) -> list:
@@ -154,15 +151,17 @@ def streamlines(g: Group) -> None:
         g.remark("Streamlines need a flow on an even grid, so this one is drawn as arrows.")
         arrows(g)
         return
-    lines = (call("np.linspace", at[0], at[-1], len(at)) for at in (cells.across, cells.down))
-    places, rows = (
-        g.column("place", axis.label, "places", of=lambda _, line=line: line, shared=True)
-        for axis, line in zip((g.along, g.across), lines, strict=True)
-    )  # type: ignore[misc]
-    flows = [
-        g.column(name, "flow", of=lambda _, name=name: call("np.array", _gapless(cells.cells(name)))) + g.side("", ".T")  # type: ignore[misc]
-        for name in ("d_place", "d_value")
-    ]
+
+    def evenly(at: list[float], axis: Axis) -> Raw:
+        return g.column(
+            "place", axis.label, "places", of=lambda _: call("np.linspace", at[0], at[-1], len(at)), shared=True
+        )
+
+    def flow(name: str) -> str:
+        return g.column(name, "flow", of=lambda _: call("np.array", as_data(cells.cells(name)))) + g.side("", ".T")
+
+    places, rows = evenly(cells.across, g.along), evenly(cells.down, g.across)
+    flows = flow("d_place"), flow("d_value")
     look = {"color": g.colour(), "linewidth": g.option("width")}
     if g.first.colour_map:
         look |= {"color": Raw(f"np.hypot({flows[0]}, {flows[1]})"), "cmap": g.colour_map()}

@@ -95,7 +95,9 @@ class Group:
     def remark(self, text: str) -> None:
         self._before.append(comment(text))
 
-    def draw(self, method: str, *arguments: Any, into: str = "", **keywords: Any) -> None:
+    def draw(self, method: str, *arguments: Any, **keywords: Any) -> None:
+        """Calls a method of the axes. The keyword `into` is not passed on: it names the result."""
+        into = keywords.pop("into", "")
         self.script.add(call(f"{self.ax}.{method}", *arguments, **keywords), into)
 
     @contextmanager

@@ -40,7 +40,7 @@ def label_points(g: Group, places: Any, values: Any, rows: Any = None, *, tops: 
 
 def label_bars(g: Group, *, inside: bool = False, words: bool = True) -> None:
     """Labels the container `bars`."""
-    text = {"labels": g.column("label", "labels")} if words and g.has("label") else {}
+    text: dict[str, str] = {"labels": g.column("label", "labels")} if words and g.has("label") else {}
     pattern = g.option("value_format")
     if not text and pattern != "{:g}":
         text = {"fmt": formatter(pattern)}

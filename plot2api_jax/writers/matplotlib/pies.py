@@ -21,7 +21,7 @@ def pie(g: Group) -> None:
     values = g.values()
     if in_legend:
         g.scene.named.add(g.ax)
-    printed = None
+    printed: str | None = None
     if g.has("label"):
         g.before(f"iter({g.column('label', 'labels')})", "words")
         printed = Raw("lambda _: next(words)")
@@ -43,7 +43,9 @@ def pie(g: Group) -> None:
     look["width"] = rounded(outer - inner) if inner else None
     middle = rounded((1 + inner / outer) / 2, 2)
     distance = Raw("None") if in_legend else rounded(middle - 0.15 * bool(printed), 2) if named and outer < 1 else None
-    dark = [is_dark(colour) for colour in data.colour or [series.colour]] if printed and not ink(g) else []
+    dark = [is_dark(colour) for colour in data.colour or [series.colour or ""]] if printed else []
+    # The values need colours of their own unless the labels' colour shows on every slice.
+    recoloured = any(is_so != bool(ink(g)) for is_so in dark)
     g.draw(
         "pie",
         values,
@@ -61,11 +63,11 @@ def pie(g: Group) -> None:
         hatch=hatch,
         wedgeprops={key: value for key, value in look.items() if value is not None} or None,
         textprops={"color": "white"} if ink(g) else None,
-        into="*_, texts" * any(dark),
+        into="*_, texts" * recoloured,
     )
-    if all(dark) and dark:
-        g.script.add(call("plt.setp", Raw("texts"), color="white"))
-    elif any(dark):
+    if recoloured and len(set(dark)) == 1:
+        g.script.add(call("plt.setp", Raw("texts"), color="white" if dark[0] else "black"))
+    elif recoloured:
         with g.each(text="texts", color=literal(["white" if is_so else "black" for is_so in dark])):
             g.script.add("text.set_color(color)")
 

@@ -41,7 +41,8 @@ class Scene:
 
     def entries(self) -> list[str]:
         """The names that a legend shows."""
-        names = [part.name for part in (*self.panel.series, *self.panel.references) if part.name]
+        names = [series.name for series in self.panel.series if series.name]
+        names += [line.name for line in self.panel.references if line.name]
         pies = [str(place) for series in self.panel.series if series.mark == "pie" for place in series.data.place]
         return pies or names or self.panel.x.categories or self.panel.y.categories
 

@@ -11,6 +11,9 @@ from plot2api_jax.writers.matplotlib.script import cells, plain
 from plot2api_jax.writers.places import ALONG_PLACES
 from plot2api_jax.writers.settle import distinct
 
+# The legends of these cannot be drawn again from the axes, only moved.
+OWN_LEGEND = ("histplot", "kdeplot")
+
 
 class Frame:
     """Declares the frame. `heads` has its heading for each column of the series' tables, and for "series"."""
@@ -65,7 +68,7 @@ class Frame:
         palette = [colour or f"C{at % 10}" for at, colour in enumerate(found)]
         return {"hue": self.heads["series"], "palette": palette if any(found) else None}
 
-    def draw(self, function: str, *, own_legend: bool = False, **keywords: Any) -> None:
+    def draw(self, function: str, **keywords: Any) -> None:
         """Calls seaborn. The panel's legend is drawn afterwards, unless this call's is the only one there can be."""
         g, scene = self.g, self.g.scene
         label = g.label()
@@ -77,7 +80,7 @@ class Frame:
         if unwanted and function != "regplot":
             keywords["legend"] = False
         draw(g, function, self.name, **self.where() | keywords)
-        if listed and own_legend:
+        if listed and function in OWN_LEGEND:
             scene.legend_call = "sns.move_legend"
         elif listed and elsewhere:
             g.script.add(f"{g.ax}.get_legend().remove()")

@@ -56,7 +56,7 @@ def bar(g: Group) -> None:
     if stacks_as_counts(g):
         g.scene.top_down |= g.first.lying
         where = {g.side("y", "x"): None, "weights": frame.heads["value"], "shrink": g.first.width or GROUP_WIDTH}
-        frame.draw("histplot", own_legend=True, **where, **_stacked(frame), **_filling(g))
+        frame.draw("histplot", **where, **_stacked(frame), **_filling(g))
         return
     look = g.fill(Raw("palette"))
     shape = {key: look.get(key) for key in ("hatch", "linestyle", "alpha")}
@@ -155,7 +155,8 @@ def point(g: Group) -> None:
         look |= {"marker": g.marker("o"), "size": g.option("width"), "linewidth": edge}
         frame.draw("stripplot", **_categorical(g, frame), **look, jitter=0.2)
         return
-    frame = Frame(g, place=None, value=None, **dict.fromkeys(name for name in ("size", "shade") if g.has(name)))
+    extras: dict[str, Any] = dict.fromkeys(name for name in ("size", "shade") if g.has(name))
+    frame = Frame(g, place=None, value=None, **extras)
     colours = frame.colours()
     if g.has("shade"):
         palette, ends = g.colour_map() or "viridis", g.shade_range()
@@ -187,6 +188,7 @@ def _filling(g: Group) -> dict[str, Any]:
 
 
 def histogram(g: Group) -> None:
+    bins: dict[str, Any]
     if g.has("start"):
         frame = Frame(g, place=lambda series: series.data.start, value=None)
         bins = {"weights": frame.heads["value"], "bins": g.script.declare(edges_of(g.first), "edges", shared=True)}
@@ -200,7 +202,7 @@ def histogram(g: Group) -> None:
     else:
         look |= {"fill": False, "alpha": g.alpha()}
     share = g.first.width if not element and g.first.width and g.first.width < 1 else None
-    frame.draw("histplot", own_legend=True, **bins, **look, element=element, shrink=share, linestyle=g.dash())
+    frame.draw("histplot", **bins, **look, element=element, shrink=share, linestyle=g.dash())
 
 
 def density(g: Group) -> None:
@@ -209,7 +211,7 @@ def density(g: Group) -> None:
     g.uses("opacity")
     look = {"fill": True, "alpha": g.first.opacity} if filled else {"linewidth": g.option("width"), "alpha": g.alpha()}
     look |= {"common_norm": False if g.many else None, "log_scale": _log_scale(g), "linestyle": g.dash()}
-    frame.draw("kdeplot", own_legend=True, **frame.colours(), **look)
+    frame.draw("kdeplot", **frame.colours(), **look)
 
 
 def rug(g: Group) -> None:
