@@ -17,7 +17,7 @@ from plot2api_jax.runtime.conversion import GRAPH, WEIGHTS, Model, convert
 from plot2api_jax.runtime.sessions import Program
 
 # Raise this when a change to the converter or to a model's code makes another graph from the same weights.
-CONVERTER_VERSION = 1
+CONVERTER_VERSION = 2
 # So many entries stay for each name: installs of different releases share a cache.
 KEPT = 4
 _CHECKSUM = "checksum"

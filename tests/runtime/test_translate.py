@@ -70,6 +70,7 @@ FUSED = {
     "Gelu tanh": nn.gelu,
     "Gelu exact": lambda x: nn.gelu(x, approximate=False),
     "LayerNormalization": lambda x: layer_norm(Architecture("vit")).apply(NORM, x),
+    "LayerNormalization rescaled": lambda x: (layer_norm(Architecture("vit")).apply(NORM, x) + M[1]) * M[2],
     "Relu": nn.relu,
 }
 LOOK_ALIKES = {
@@ -77,6 +78,7 @@ LOOK_ALIKES = {
     "softmax of mixed axes": lambda x: (e := jnp.exp(x - x.max(1, keepdims=True))) / e.sum(2, keepdims=True),
     "norm over rows": lambda x: nn.LayerNorm(reduction_axes=1, use_fast_variance=False).apply(NORM, x),
     "norm scaled by row": lambda x: nn.LayerNorm(feature_axes=1, use_fast_variance=False).apply(NORM, x),
+    "norm shifted by row": lambda x: (layer_norm(Architecture("vit")).apply(NORM, x) + V[:, None]) * V,
     "sum over another count": lambda x: x.sum(1) / 5,
     "taps out of order": lambda x: sum(x[:, i : i + 5, j : j + 5] * K[i, j] for j in (0, 1) for i in (0, 1)),
     "taps of a corner": lambda x: (
@@ -95,9 +97,24 @@ def test_a_layer_becomes_one_operator(name, batch):
     assert check(FUSED[name], batch) == {name.split()[0]: 1}
 
 
+def test_one_graph_serves_every_height_and_width():
+    def halved(x):
+        _, rows, columns, _ = x.shape
+        cells = x.reshape(1, rows // 2, 2, columns // 2, 12).transpose(0, 1, 3, 2, 4)
+        cells = cells.reshape(1, rows * columns // 4, 24)
+        return [jnp.concatenate([cells, jnp.broadcast_to(V, (1, cells.shape[1], 6))], -1).reshape(1, rows // 2, -1, 10)]
+
+    source = jax.ShapeDtypeStruct(jax.export.symbolic_shape("1, 2 * rows, 2 * columns, 6"), np.float32)
+    (output,) = translate(lambda _, x: halved(x), {}, source)
+    session = onnxruntime.InferenceSession(serialize({"y": output}))
+    for shape in ((1, 4, 10, 6), (1, 6, 2, 6)):
+        x = RNG.normal(size=shape).astype(np.float32)
+        np.testing.assert_array_equal(session.run(None, {"pixels": x})[0], halved(x)[0])
+
+
 @pytest.mark.parametrize(("side", "stride"), [(3, 1), (5, 2)])
 def test_shifted_copies_become_one_convolution(side, stride, batch):
-    kinds = check(lambda x: depthwise(x, K[:side, :side], stride), batch)
+    kinds = check(lambda x: depthwise(x, jnp.asarray(K[:side, :side]), stride), batch)
     assert kinds == {"Pad": 1, "Conv": 1, "Transpose": 2}
 
 

@@ -71,6 +71,15 @@ def _layer_norm(node: Node, x: Node, axes: Node, epsilon: Node, scale: Node, bia
     return operation("LayerNormalization", x, *vectors, epsilon=_number(epsilon))
 
 
+def _rescaled_norm(node: Node, x: Node, scale: Node, bias: Node, shift: Node, factor: Node) -> Node | None:
+    """Quantisation centres and evens out a LayerNorm's channels, which its own two vectors can do."""
+    if not (_is_vector(shift, x) and _is_vector(factor, x)):
+        return None
+    norm = next(inner for outer in node.inputs for inner in outer.inputs if inner.kind == "LayerNormalization")
+    vectors = scale.value * factor.value.ravel(), (bias.value + shift.value.ravel()) * factor.value.ravel()
+    return operation(norm.kind, x, *map(constant, vectors), **norm.attributes)
+
+
 def _add_negative(node: Node, x: Node, shift: Node) -> Node | None:
     """onnxruntime folds a BatchNorm into its convolution only when it is spelt with Add and Mul."""
     return operation("Add", x, constant(np.negative(shift.value))) if shift.is_constant else None
@@ -121,6 +130,7 @@ _RULES: list[tuple[tuple, Callable[..., Node | None]]] = [
     (("Div", ("Reshape", ("ReduceSum", "x", "axes"), "sizes"), "count"), _mean),
     (("Div", _EXPONENTIAL, ("ReduceSum", _EXPONENTIAL, "axes")), _softmax),
     (("Add", ("Mul", _CENTRED, ("Mul", _PRECISION, "scale")), "bias"), _layer_norm),
+    (("Mul", ("Add", ("LayerNormalization", "x", "scale", "bias"), "shift"), "factor"), _rescaled_norm),
     (("Mul", "x", ("Mul", 0.5, ("Add", 1, _TANH))), lambda node, x: operation("Gelu", x, approximate="tanh")),
     (("Mul", ("Mul", 0.5, "x"), _ERFC), lambda node, x: operation("Gelu", x)),
 ]

@@ -6,7 +6,9 @@ its own scale as the model runs. Nothing is ever clipped, and no picture's score
 """
 
 import math
+import tempfile
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import onnxruntime
@@ -14,7 +16,7 @@ from jaxtyping import Float, UInt8
 
 from plot2api_jax.runtime.onnx.graph import Node, cast, constant, operation, ordered, reduce, rewritten
 from plot2api_jax.runtime.onnx.serialize import serialize
-from plot2api_jax.runtime.sessions import INPUT
+from plot2api_jax.runtime.sessions import INPUT, session_options
 
 # Layers with fewer weights than this cost little, and stay in float32.
 SMALLEST = 2**17
@@ -32,7 +34,9 @@ def quantized(outputs: Sequence[Node], samples: UInt8[np.ndarray, "pictures size
     def rule(node: Node) -> Node:
         if node.kind not in ("MatMul", "Conv") or node.inputs[1] not in weights:
             return node
-        return integer_product(node, tokens[node.inputs[1]]) if node.inputs[1] in tokens else _with_stored_weights(node)
+        if node.inputs[1] not in tokens:
+            return _with_stored_weights(node)
+        return integer_product(node, np.concatenate(tokens[node.inputs[1]]))
 
     return rewritten(outputs, rule)
 
@@ -43,12 +47,20 @@ def _large_layers(outputs: Sequence[Node]) -> list[Node]:
     return [node for node in layers[1:] if node.inputs[1].value.size >= SMALLEST]
 
 
-def _observe(nodes: list[Node], samples: np.ndarray) -> list[Float[np.ndarray, "tokens channels"]]:
+def _observe(nodes: list[Node], samples: np.ndarray) -> list[list[Float[np.ndarray, "tokens channels"]]]:
+    """Each node's value for each sample."""
     if not nodes:
         return []
-    session = onnxruntime.InferenceSession(serialize({str(index): node for index, node in enumerate(nodes)}))
+    options = session_options()
+    # Each of these would hold another copy of the weights, or of the values.
+    options.add_session_config_entry("session.disable_prepacking", "1")
+    options.enable_cpu_mem_arena = False
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "float.onnx")
+        file.write_bytes(serialize({str(index): node for index, node in enumerate(nodes)}))
+        session = onnxruntime.InferenceSession(file, options, ["CPUExecutionProvider"])
     runs = [session.run(None, {INPUT: pixels[None]}) for pixels in samples]
-    return [np.concatenate(arrays).reshape(-1, arrays[0].shape[-1]) for arrays in zip(*runs, strict=True)]
+    return [[array.reshape(-1, array.shape[-1]) for array in arrays] for arrays in zip(*runs, strict=True)]
 
 
 def integer_product(product: Node, tokens: Float[np.ndarray, "tokens channels"]) -> Node:
@@ -66,8 +78,8 @@ def integer_product(product: Node, tokens: Float[np.ndarray, "tokens channels"])
     weights, column_scales = _integer_columns(matrix * spread[:, None])
 
     x = operation("Mul", operation("Add", x, constant(-mean)), constant(1 / spread))
-    above = operation("Div", reduce("ReduceMax", x, [-1]), constant(255 - zero, np.float32))
-    below = operation("Div", reduce("ReduceMin", x, [-1]), constant(-zero, np.float32))
+    above = operation("Mul", reduce("ReduceMax", x, [-1]), constant(1 / (255 - zero), np.float32))
+    below = operation("Mul", reduce("ReduceMin", x, [-1]), constant(-1 / zero, np.float32))
     token_scales = operation("Max", above, below, constant(_TINY))
     offset = constant(zero, np.uint8)
     x = operation("Mul", x, operation("Reciprocal", token_scales))  # several times faster than Div
