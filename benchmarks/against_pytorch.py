@@ -1,12 +1,13 @@
 """This project beside the paper's model in PyTorch (ViT-B/16, V2-64, frozen, fused attention), in turns in one run.
 
     python benchmarks/against_pytorch.py
-    python benchmarks/against_pytorch.py --rows onnx --data TEST
+    python benchmarks/against_pytorch.py --rows folder --precisions float32 bfloat16 int8
     python benchmarks/against_pytorch.py --rows learning --train TRAIN --data TEST
 
-It needs the torch and onnx extras, and Linux or macOS. With a GPU, both sides use one, in bfloat16, and PyTorch also
+It needs the torch extra, and Linux or macOS. With a GPU, both sides use one, in bfloat16, and PyTorch also
 runs as the paper ran it, in eager float32. Speed-ups and memory shares are against PyTorch's fastest mode. Where both
-sides run the same model, their results must agree or the run stops. On a CPU, `--dtype` sets both sides.
+sides run the same model, their results must agree or the run stops. On a CPU, `--dtype` sets both sides of those rows.
+In the folder row ours has its default settings, and PyTorch runs in each float precision that suits the machine.
 
 Columns: `turns` is the slowest and fastest turn; `peak MB` is the process's resident memory or, on a GPU, the device
 memory in use; `compile s` is what the first turn took beyond the others; `matmul share` is the rate of the matrix
@@ -24,13 +25,14 @@ import time
 from pathlib import Path
 
 import numpy as np
-from peer.race import Setup, Standing, apart, cores, race
+from peer.race import Setup, Standing, apart, race
 
 from plot2api_jax import storage
 from plot2api_jax.cli.options import add_dtype_option
 from plot2api_jax.models.backbones import find_backbone
+from plot2api_jax.runtime.sessions import cores
 
-ROWS = ("training", "inference-1", "inference-32", "folder", "onnx", "cold", "learning")
+ROWS = ("training", "inference-1", "inference-32", "folder", "cold", "learning")
 # The peer's batch where the choice is its own.
 PEER_BATCH = 8
 
@@ -93,20 +95,20 @@ class Benchmark:
         self.row(f"inference, batch {batch}", ("ours.inference", *size), ("theirs.inference", *size), same_model=True)
 
     def folder(self) -> None:
-        self.row("recommend on a folder", ("ours.folder",), ("theirs.folder", PEER_BATCH))
-
-    def onnx(self) -> str:
-        if self.setup.gpu:
-            return "8-bit ONNX is for CPUs: its row needs --cpu."
-        file, flops, accuracy = apart("ours.export_8_bits", self.setup, self.args.data)
-        self.row("8-bit ONNX", ("race.onnx", file, flops, PEER_BATCH), ("theirs.inference", PEER_BATCH, 1))
-        return accuracy
+        """Our default against each of the peer's precisions and modes."""
+        setup, args = self.setup, self.args
+        precisions = args.precisions or apart("theirs.useful_precisions", setup)
+        peers = {
+            f"PyTorch {mode} {precision}": ("theirs.folder", mode, precision, PEER_BATCH)
+            for precision in precisions
+            for mode in self.modes
+            if mode == "eager" or (mode == "compiled" and precision != "int8")
+        }
+        self.show("names for a folder", race(setup, {"ours": ("race.folder", args.dtype), **peers}, args.rounds))
 
     def cold(self) -> None:
         setup, picture = self.setup, str(self.setup.pictures[0])
-        for programs in storage.cache_dir().glob("compiled-*"):  # left by the rows before, in this run's own cache
-            shutil.rmtree(programs)
-        ours = ["-m", "plot2api_jax", "recommend", "--adapter", setup.adapter, picture]
+        ours = ["-m", "plot2api_jax", "recommend", "--no-code", "--adapter", setup.adapter, picture]
         theirs = [str(Path(__file__).parent / "peer" / "model.py"), setup.backbone, setup.paper_weights, picture]
         entries = {"ours": ("race.command", ours), "PyTorch eager": ("race.command", theirs)}
         self.show("cold start to an answer", race(setup, entries, self.args.rounds))
@@ -139,11 +141,15 @@ def parse() -> argparse.Namespace:
     parser.add_argument("--modes", nargs="+", choices=("eager", "compiled", "float32"), help="PyTorch's (default: all)")
     parser.add_argument("--cpu", action="store_true", help="leave any GPU unused")
     add_dtype_option(parser)
+    parser.add_argument(
+        "--precisions", nargs="+", choices=("float32", "bfloat16", "int8"), help="PyTorch's, in the folder row"
+    )
+    parser.add_argument("--pictures", type=int, help="in the folder (default: 32, or 256 on a GPU)")
     parser.add_argument("--backbone", default="in21k", help="of the paper's model; or a ViTModel's folder")
-    parser.add_argument("--adapter", default="python", help="for the folder, onnx and cold rows (default: python)")
-    parser.add_argument("--data", type=Path, help="a test folder, for the mAP of the onnx and learning rows")
+    parser.add_argument("--adapter", default="python", help="for the folder and cold rows (default: python)")
     learning = parser.add_argument_group("the learning row", "--config.KEY=VALUE changes our side's config.")
     learning.add_argument("--train", type=Path, help="a training folder of matplotlib plots")
+    learning.add_argument("--data", type=Path, help="a test folder of them")
     learning.add_argument("--goal", type=float, default=80, help="the core_map to reach (default: 80)")
     learning.add_argument("--peer-rate", type=float, default=5e-3, help="(default: 5e-3)")
     learning.add_argument("--peer-batch", type=int, default=16, help="(default: 16)")
@@ -174,15 +180,18 @@ def main() -> None:
     gpu = not args.cpu and bool(shutil.which("nvidia-smi"))
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        # Every cache starts empty but for the backbones, and the two libraries share one GPU.
+        # Training finds nothing cached but the backbones, and the two libraries share one GPU.
         (scratch / "cache").mkdir()
-        (scratch / "cache" / "backbones").symlink_to(storage.cache_dir("backbones"))
-        os.environ.update(PLOT2API_CACHE=str(scratch / "cache"), TORCHINDUCTOR_CACHE_DIR=str(scratch / "inductor"))
+        for kept in ("backbones", "onnx"):
+            (scratch / "cache" / kept).symlink_to(storage.cache_dir(kept))
+        os.environ["PLOT2API_CACHE"] = str(scratch / "cache")
+        os.environ.setdefault("TORCHINDUCTOR_CACHE_DIR", str(scratch / "inductor"))
         os.environ.update(XLA_PYTHON_CLIENT_PREALLOCATE="false", PYTHONDONTWRITEBYTECODE="")
         if not gpu:
             os.environ.update(CUDA_VISIBLE_DEVICES="", JAX_PLATFORMS="cpu")
-        setup = Setup(backbone_folder(args.backbone), args.adapter, scratch, gpu, "bfloat16" if gpu else args.dtype)
-        device = apart("ours.prepare", setup, 32 * PEER_BATCH if gpu else 2 * PEER_BATCH)
+        dtype = "bfloat16" if gpu else args.dtype or "float32"
+        setup = Setup(backbone_folder(args.backbone), args.adapter, scratch, gpu, dtype)
+        device = apart("ours.prepare", setup, args.pictures or (32 if gpu else 4) * PEER_BATCH)
         benchmark = Benchmark(args, setup)
         print(f"{device}, {cores()} cores: one large product runs at {benchmark.matmul / 1e9:.0f} GFLOP/s.\n")
         print("| work | side | images/s | turns | peak MB | compile s | matmul share | result |\n" + "|---" * 8 + "|")

@@ -72,8 +72,9 @@ def _placed(model: Classifier, put: Any) -> dict[str, jax.Array]:
 
 def training(setup: Setup, batch: int, repeats: int) -> Iterator[Any]:
     """The step that `plot2api train` takes, on one device."""
+    from plot2api_jax.models.outputs import Target, named
     from plot2api_jax.training.devices import Devices
-    from plot2api_jax.training.objectives import naming_objective, naming_targets
+    from plot2api_jax.training.objectives import naming_objective
     from plot2api_jax.training.optimisers import tuning_optimiser
     from plot2api_jax.training.step import make_step, new_state
 
@@ -86,7 +87,8 @@ def training(setup: Setup, batch: int, repeats: int) -> Iterator[Any]:
     state = jax.jit(lambda weights: new_state(weights, optimiser))(load_adapter(setup.paper_adapter).weights)
     state = jax.device_put(state, devices.shardings(state))
     pixels, targets = random_batch(batch, model.spec.image_size)
-    examples = devices.put_batch({"inputs": pixels, "targets": naming_targets(targets, CLASSES)})
+    known = {name: Target(values, values >= 0) for name, values in named(targets, CLASSES).items()}
+    examples = devices.put_batch({"inputs": pixels, "targets": known})
     yield Work(batch * repeats, our_flops(model.spec, train=True))
     while True:
         losses = []

@@ -7,7 +7,6 @@ import contextlib
 import dataclasses
 import importlib
 import multiprocessing
-import os
 import resource
 import statistics
 import subprocess
@@ -74,6 +73,13 @@ def product_flops(width: int, mlp: int, tokens: int, blocks: int, adapted: int, 
     return forward + train * backward
 
 
+def our_flops(spec: Any, train: bool = False) -> float:
+    shape = spec.source.architecture
+    tokens = shape.prefix_tokens + (spec.image_size // shape.patch) ** 2
+    adapted = spec.blocks - spec.first_block
+    return product_flops(shape.width, shape.mlp_width, tokens, spec.blocks, adapted, train, spec.head == "cls")
+
+
 def random_batch(size: int, side: int) -> tuple[np.ndarray, np.ndarray]:
     rng = np.random.default_rng(0)
     return rng.integers(0, 256, (size, side, side, 3), np.uint8), (rng.random((size, CLASSES)) < 0.2).astype(np.float32)
@@ -86,21 +92,14 @@ def command(setup: Setup, words: list[str]) -> Iterator[Any]:
         yield subprocess.run([sys.executable, *words], check=True, stdout=subprocess.PIPE).stdout
 
 
-def onnx(setup: Setup, file: str, flops: float, pictures: int) -> Iterator[Any]:
-    """A contestant that needs neither library."""
-    import onnxruntime
+def folder(setup: Setup, dtype: str | None) -> Iterator[Any]:
+    """The product as it comes. It is not among `ours`, which import JAX."""
+    from plot2api_jax import Recommender
 
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = cores()  # by itself it counts the machine's cores, and not this process's
-    session = onnxruntime.InferenceSession(file, options)
-    pixels = random_batch(pictures, session.get_inputs()[0].shape[1])[0]
-    yield Work(pictures, flops)
+    recommender, paths = Recommender(adapter=setup.adapter, dtype=dtype), setup.pictures
+    yield Work(len(paths))
     while True:
-        yield [session.run(None, {"pixels": picture[None]}) for picture in pixels]
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+        yield [answer.recommended for answer in recommender.recommend_many(paths, code=False)]
 
 
 def race(setup: Setup, entries: dict[str, tuple], rounds: int) -> dict[str, Standing]:

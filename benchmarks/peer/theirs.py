@@ -1,6 +1,8 @@
 """PyTorch's contestants. A mode is "eager", "compiled" or, for the paper's own set-up beside bfloat16, "float32"."""
 
+import dataclasses
 import itertools
+import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -65,8 +67,27 @@ def inference(setup: Setup, mode: str, batch: int, repeats: int) -> Iterator[Any
 
 
 @torch.inference_mode()
-def folder(setup: Setup, mode: str, batch: int) -> Iterator[Any]:
+def useful_precisions(setup: Setup) -> list[str]:
+    """Those in which a ViT's product takes at most twice the best time. The others would only lengthen the run."""
+    seconds = {}
+    for precision in ("float32", "bfloat16"):
+        options: dict[str, Any] = {"device": device(setup), "dtype": getattr(torch, precision)}
+        x, matrix, turns = torch.randn(394, 768, **options), torch.randn(3072, 768, **options), []
+        for _ in range(3):
+            start = time.perf_counter()
+            torch.nn.functional.linear(x, matrix)[0, 0].item()
+            turns.append(time.perf_counter() - start)
+        seconds[precision] = min(turns)
+    return [precision for precision in seconds if seconds[precision] <= 2 * min(seconds.values())]
+
+
+@torch.inference_mode()
+def folder(setup: Setup, mode: str, precision: str, batch: int) -> Iterator[Any]:
+    setup = dataclasses.replace(setup, dtype="float32" if precision == "int8" else precision)
     model, paths = build(setup, mode).load(setup.paper_weights).eval(), setup.pictures
+    if precision == "int8":
+        for block in model.blocks:
+            torch.ao.quantization.quantize_dynamic(block.layer, {torch.nn.Linear}, inplace=True)
     yield Work(len(paths), flops(model))
     with ThreadPoolExecutor(2) as decoders:
         while True:
