@@ -83,6 +83,12 @@ def blobs(chosen: Bool[np.ndarray, "height width"], least: float = 1) -> list[tu
     ]
 
 
+def bulk(box: Box, chosen: Bool[np.ndarray, "_ _"]) -> Box:
+    """A blob's box, without what sticks out of it."""
+    rows, columns = (np.flatnonzero(share > 0.45 * share.max()) for share in (chosen.mean(1), chosen.mean(0)))
+    return Box(int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1).moved(box.left, box.top)
+
+
 def stretches(chosen: Bool[np.ndarray, " length"], bridge: float = 0) -> list[tuple[int, int]]:
     """The start and end of each run of True, once gaps of up to `bridge` are filled."""
     at = np.flatnonzero(chosen)

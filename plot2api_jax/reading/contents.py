@@ -1,4 +1,6 @@
-"""Reads all the marks of one plot. The masks say what is there, and the names settle what they cannot."""
+"""Reads all the marks of one plot. The masks say where they are, and with the names, what they are."""
+
+import numpy as np
 
 from plot2api_jax.figure import Panel, Series
 from plot2api_jax.reading.marks import (
@@ -17,72 +19,99 @@ from plot2api_jax.reading.marks import (
 from plot2api_jax.reading.marks.blocks import find_blocks
 from plot2api_jax.reading.plot import Plot
 
-# What only sample data can stand for.
-_FIELDS = {"contour", "surface", "arrows", "streamlines", "bins", "map"}
+# Each family of filled marks: its masks, and the names that speak for it.
+_FAMILIES = {
+    "bar": ("bar lying_bar", "bar histogram span rectangle"),
+    "box": ("box", "box"),
+    "violin": ("violin", "violin"),
+    "cells": ("cells", "heatmap"),
+    "wedge": ("wedge", "pie"),
+    "field": ("field", "contour arrows streamlines bins map"),
+    "area": ("area", "area band density polygon"),
+}
+_NAME_WEIGHT = 0.97  # a name outweighs the masks, unless they are nearly of one mind against it
+_LEAST_CELLS = 8
 
 
 def read_into(panel: Panel, plot: Plot) -> None:
     """The panel is left without series if none can be read."""
     whole = plot.width * plot.height / plot.cell**2
-
-    def share(part: str) -> float:
-        return plot.amount(part) / whole
-
-    if share("space") > (0.2 if "3d" in plot.named else 0.7):
+    if plot.amount("space") > whole * (0.05 if "3d" in plot.named else 0.5) or "surface" in plot.named:
         return
-    if share("polar") > 0.3 and share("polar") > share("wedge"):
+    family = _family(plot, whole)
+    if family != "wedge" and plot.amount("polar") > whole * (0.2 if "polar" in plot.named else 0.55):
         radars.read_into(panel, plot)
-    elif share("wedge") > (0.1 if "pie" in plot.named else 0.25):
+    elif family == "wedge":
         panel.series = pies.read(plot)
-    elif share("cells") + share("field") > 0.45 and not (_FIELDS & set(plot.named) and "heatmap" not in plot.named):
-        panel.series = (
-            heat_maps.read(plot) if share("cells") > share("field") or "heatmap" in plot.named else _marks(plot)
-        )
-    elif not (_FIELDS & set(plot.named) and share("cells") + share("field") > 0.2):
-        panel.series = _marks(plot)
-    if panel.series and panel.projection == "cartesian" and panel.series[0].mark not in ("pie", "heatmap"):
-        panel.references = references.read(plot) + references.read(plot.turned())
+    elif family == "cells":
+        panel.series = heat_maps.read(plot)
+    elif family != "field":
+        found = references.read(plot) + references.read(plot.turned())
+        panel.series = _marks(plot, family)
+        panel.references = found if panel.series else []
 
 
-def _marks(plot: Plot) -> list[Series]:
+def _family(plot: Plot, whole: float) -> str | None:
+    """The plot's main filled mark. The segmenter splits one shape between look-alikes, so their masks are pooled."""
+    amounts = {family: sum(map(plot.weight, parts.split())) for family, (parts, _) in _FAMILIES.items()}
+    named = [family for family, (_, marks) in _FAMILIES.items() if set(marks.split()) & set(plot.named)]
+    total = sum(amounts.values())
+    if total < _LEAST_CELLS * (1 if named else 8):
+        return "field" if "field" in named else None
+    votes = {family: amount / total + _NAME_WEIGHT * (family in named) for family, amount in amounts.items()}
+    if "area" in named and any(amounts[family] > 0.15 * total for family in named if family != "area"):
+        votes["area"] = 0  # a band goes with other marks
+    best = max(votes, key=votes.__getitem__)
+    if best not in named and best != "area" and amounts[best] < whole * (0.3 if best in ("cells", "field") else 0.06):
+        return None
+    apart = {"area", "field"} - {best} if best != "violin" or "area" in named else {"field"}
+    apart |= {family for family in named if amounts[family] > 0.15 * total} - {best}
+    pooled = [part for family, (parts, _) in _FAMILIES.items() if family not in apart for part in parts.split()]
+    plot.pool("filled" if best == "bar" else best, pooled)
+    return best
+
+
+def _marks(plot: Plot, family: str | None) -> list[Series]:
     def seen(cells: float, least: float, *marks: str) -> bool:
         """A mark that the adapter does not name needs more to show for it."""
-        return cells > least * (1 if set(marks) & set(plot.named) else 4)
+        return cells > least * (1 if set(marks) & set(plot.named) else 5)
 
-    amounts = {part: plot.amount(part) for part in ("bar", "lying_bar", "box", "violin", "area")}
-    rectangles = amounts["bar"] + amounts["lying_bar"]
+    if not {"errors", "box", "violin", "stem", "bar", "events", "interval"} & set(plot.named) and family in (
+        None,
+        "area",
+    ):
+        plot.pool("line", ("line", "error", "reference"))  # a steep line looks like an error bar
     centres = markers.find_centres(plot)
     found: list[Series] = []
-    if seen(amounts["violin"], 15, "violin") and amounts["violin"] > max(0.5 * rectangles, amounts["area"]):
+    if family == "violin":
         found += spreads.read_violins(plot.turned() if spreads.lies(plot, "violin") else plot)
-    elif seen(amounts["box"], 6, "box") and amounts["box"] > (0.3 if "box" in plot.named else 1) * rectangles:
+    elif family == "box":
         found += spreads.read_boxes(plot.turned() if spreads.lies(plot, "box") else plot, centres)
-    elif seen(rectangles, 10, "bar", "histogram", "span") and rectangles > 0.3 * amounts["area"]:
-        found += _bars(plot, lying=amounts["lying_bar"] > amounts["bar"], cells=rectangles)
+    elif family == "bar":
+        found += _bars(plot)
     filled = bool(found)
-    strokes = (
-        lines.find_strokes(plot)
-        if seen(plot.amount("line", 0.4), 25 if filled else 8, "line", "step", "density", "fit")
-        else []
-    )
-    drawn = lines.read(plot, strokes, centres)
-    if seen(amounts["area"], 20, "area", "band", "density") and amounts["area"] > 0.3 * rectangles * filled:
+    lined = seen(plot.amount("line", 0.3), 25 if filled else 6, "line", "step", "density", "fit", "errors")
+    drawn = lines.read(plot, lines.find_strokes(plot), centres) if lined else []
+    if family == "area" or (
+        family and seen(plot.amount("area"), 0.01 * plot.width * plot.height / plot.cell**2, "area", "band")
+    ):
         found += areas.read(plot)
     found += drawn
-    if centres and (
-        not found
-        or (seen(len(centres), 2.5, "point", "interval", "stem") and "point" in plot.named)
-        or (len(centres) > 10 + 0.3 * sum(len(s.data.place) for s in drawn) and not filled)
-    ):
+    rows = sum(series.data.length for series in drawn)
+    if centres and (not found or ("point" in plot.named and len(centres) > 0.15 * rows * any(s.marker for s in drawn))):
         found += points.read(plot, centres)
     return found
 
 
-def _bars(plot: Plot, *, lying: bool, cells: float) -> list[Series]:
-    mask = plot.mask("bar") + plot.mask("lying_bar")
-    plot, mask = (plot.turned(), mask.T.copy()) if lying else (plot, mask)
-    blocks = find_blocks(plot, mask.clip(0, 1))
-    binned = plot.amount("histogram") / cells + 0.35 * (("histogram" in plot.named) - ("bar" in plot.named))
+def _bars(plot: Plot) -> list[Series]:
+    upright, lying = (float(plot.mask(part).sum()) for part in ("bar", "lying_bar"))
+    binned = float(np.minimum(plot.mask("histogram"), plot.mask("filled")).sum() / plot.mask("filled").sum())
+    binned += 0.6 * (("histogram" in plot.named) - ("bar" in plot.named))
+    # Bars lie if the names say so, or the axis with the words, or the masks.
+    lies = (lying - upright) / (lying + upright + 1) + 0.6 * (("lying" in plot.named) - ("upright" in plot.named))
+    lies += 0.8 * (plot.across.numbered - plot.down.numbered)
+    plot = plot.turned() if lies > 0 else plot
+    blocks = find_blocks(plot, plot.mask("filled"))
     if binned > 0.5 and (plot.across.kind != "category" or plot.scene.sketched):
         return histograms.read(plot, blocks)
     return bars.read(plot, blocks)

@@ -65,7 +65,12 @@ def legend(keys: Sequence[Key], box: Box) -> Legend:
 
 def notes(words: Sequence[Word], box: Box, paper: colours.Colour) -> list[Note]:
     """The words that have no other place."""
-    left = [word for word in words if not word.used]
+    # Error bars, markers and hatching are read as a letter or two.
+    left = [
+        word
+        for word in words
+        if not word.used and (len(word.text) > 2 or (word.role == "value" and len(word.text) > 1))
+    ]
     prose = paragraphs([word for word in left if word.role != "value"], 0.55)
     found = []
     for word in [*prose, *(word for word in left if word.role == "value")][:_MOST_NOTES]:

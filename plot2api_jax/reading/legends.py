@@ -51,7 +51,9 @@ def find_legends(scene: Scene, words: Sequence[Word]) -> list[Key]:
     size = float(np.median([word.size for word in words if word.role == "entry"] or [1]))
     for word in words:
         within = scene.mask("legend", word.box).mean() > 0.6
-        if word.angle or not (word.role == "entry" or (within and word.role != "title")):
+        before = word.box._replace(left=word.box.left - 3 * word.size, right=word.box.left)
+        keyed = word.box.left > 1 and np.percentile(scene.mask("key", before), 85) > 0.35 and "tick" not in word.role
+        if word.angle or not (word.role == "entry" or keyed or (within and word.role != "title")):
             headings += [word] * bool(within and word.role == "title")
             continue
         entry = _entry(scene, word, words, size if size > 1 else word.size)

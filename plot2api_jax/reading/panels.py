@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from plot2api_jax.reading.boxes import Box, blobs
+from plot2api_jax.figure.parts import MARKS
+from plot2api_jax.reading.boxes import Box, blobs, bulk, stretches
 from plot2api_jax.reading.colours import apart
 from plot2api_jax.reading.scene import Scene
 
@@ -25,17 +26,32 @@ class Frame:
 
 def find_frames(scene: Scene) -> list[Frame]:
     """In reading order, with insets last. A scene in which none is seen is one plot area."""
-    inner = (scene.mask("axes") > 0.5) & (scene.mask("frame") < 0.3)
+    walls = np.maximum(scene.mask("frame") / 0.3, (1 - scene.mask("axes")) / 0.5)
+    inner = walls < 1
     side = 2 * round(scene.cell) + 1
     inner = cv2.morphologyEx(inner.astype(np.uint8), cv2.MORPH_OPEN, np.ones((side, side), np.uint8))
-    found = sorted(blobs(inner > 0, 0.004 * scene.box.area), key=lambda blob: -blob[0].area)[:MOST_PANELS]
+    whole = [bulk(*blob) for blob in blobs(inner > 0, 0.004 * scene.box.area)]
+    found = sorted((part for box in whole for part in _parted(box, walls, scene.cell)), key=lambda box: -box.area)
+    seen = [_snapped(scene, box.grown(0.5 * scene.cell)) for box in found[:MOST_PANELS]]
+    spined = [] if scene.sketched else _spined(scene)
+    seen = [
+        box
+        for box in seen
+        if all(box.shared(other) < 0.3 * box.area or _is_inset(box, other, scene.cell) for other in spined)
+        and sum(box.shared(other) for other in spined if other.area < box.area) < 0.5 * box.area
+    ]
+    marks = cv2.resize(sum(scene.coarse(part) for part in (*MARKS, "space", "polar")), scene.pixels.shape[1::-1])
+    largest = max((box.area for box in seen + spined), default=0)
+    seen = [
+        box for box in seen if box.area > 0.4 * largest or (marks[box.grown(-scene.cell).slices] > 0.5).mean() > 0.02
+    ]
     frames: list[Frame] = []
-    for box, chosen in found:
-        box = _bulk(box, chosen).grown(0.5 * scene.cell)
+    for box in sorted(seen + spined, key=lambda box: -box.area)[:MOST_PANELS]:
         if frames and box.area < 0.035 * frames[0].box.area:
             break
         parent = next((frame for frame in frames if frame.box.shared(box) > 0.7 * box.area), None)
-        frames.append(Frame(_snapped(scene, box), parent=parent and (parent.parent or parent)))
+        if not any(frame.box.shared(box) > 0.7 * frame.box.area for frame in frames):
+            frames.append(Frame(box, parent=parent and (parent.parent or parent)))
     frames = frames or [Frame(scene.box.grown(-0.08 * scene.box.width, -0.08 * scene.box.height))]
     main = [frame for frame in frames if not frame.parent]
     rows, columns = _cells([(f.box.top, f.box.bottom) for f in main]), _cells([(f.box.left, f.box.right) for f in main])
@@ -49,15 +65,56 @@ def find_frames(scene: Scene) -> list[Frame]:
     return sorted(frames, key=lambda frame: (bool(frame.parent), frame.rows.start, frame.columns.start))
 
 
-def _bulk(box: Box, chosen: np.ndarray) -> Box:
-    """The box without what sticks out of it."""
-    rows, columns = (np.flatnonzero(share > 0.35 * share.max()) for share in (chosen.mean(1), chosen.mean(0)))
-    return Box(int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1).moved(box.left, box.top)
+def _spined(scene: Scene) -> list[Box]:
+    """Plot areas by their drawn spines, which part close panels more surely than a mask does."""
+    grey = cv2.cvtColor(scene.pixels, cv2.COLOR_RGB2GRAY)
+    dark = (cv2.absdiff(grey, np.full_like(grey, scene.paper @ (0.3, 0.59, 0.11))) > 110).astype(np.uint8)
+    long = 2 * round(3 * scene.cell) + 1
+    level, upright = (
+        cv2.morphologyEx(dark, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) for shape in ((1, long), (long, 1))
+    )
+    found = []
+    for box, chosen in blobs((level | upright) > 0, 30 * scene.cell):
+        rows, columns = np.flatnonzero(chosen.mean(1) > 0.93), np.flatnonzero(chosen.mean(0) > 0.93)
+        if not (len(rows) and len(columns)) or min(box.width, box.height) < 7 * scene.cell:
+            continue
+        # The left spine and the bottom one are enough. Ticks stick out beyond them.
+        if columns[0] > 2 * scene.cell or rows[-1] < box.height - 2 * scene.cell:
+            continue
+        top = rows[0] + 1 if rows[0] < 2 * scene.cell else 0
+        right = columns[-1] if columns[-1] > box.width - 2 * scene.cell else box.width
+        area = Box(int(columns[0]) + 1, int(top), int(right), int(rows[-1])).moved(box.left, box.top)
+        near = cv2.dilate(scene.mask("frame", area), np.ones((long // 3, long // 3), np.uint8))
+        sides = sorted(float(side.mean()) for side in (near[0], near[-1], near[:, 0], near[:, -1]))
+        if sides[1] > 0.3 and scene.mask("axes", area).mean() > 0.6 > 2 * scene.mask("legend", area).mean():
+            found.append(area)
+    return found
+
+
+def _is_inset(box: Box, host: Box, cell: float) -> bool:
+    return (
+        box.area < 0.4 * host.area
+        and (np.abs(np.subtract(box, host)) < 2 * cell).sum() < 2
+        and box.shared(host) > 0.9 * box.area
+    )
+
+
+def _parted(box: Box, walls: np.ndarray, cell: float) -> list[Box]:
+    """Cuts the box where a wall runs through the whole of it, though it may have holes."""
+    for turned in (False, True):
+        own = box.turned() if turned else box
+        along = np.minimum((walls.T if turned else walls)[own.slices], 1.5).mean(0)
+        rooms = [(start, end) for start, end in stretches(along < 0.75) if end - start > 7 * cell]
+        if len(rooms) > 1:
+            parts = [own._replace(left=own.left + start, right=own.left + end) for start, end in rooms]
+            return [each for part in parts for each in _parted(part.turned() if turned else part, walls, cell)]
+    return [box]
 
 
 def _snapped(scene: Scene, box: Box) -> Box:
     """Moves each side onto the spine, or the change of background, that lies near it."""
-    edges, reach = list(box), round(1.6 * scene.cell)
+    # A hand draws its axes and marks around the box, not on it.
+    edges, reach = list(box.grown(2.5 * scene.cell * scene.sketched)), round(1.6 * scene.cell)
     for side in range(4) if not scene.sketched else ():
         pixels, along = (scene.pixels, box) if side % 2 else (scene.pixels.transpose(1, 0, 2), box.turned())
         first = max(round(edges[side]) - reach, 0)

@@ -75,9 +75,27 @@ class Plot:
                     plane[box.moved(-self.box.left, -self.box.top).slices] = 0
         return self._upright(self._masks[part])
 
+    def pool(self, name: str, parts: Sequence[str]) -> None:
+        """Moves the parts' masks into one."""
+        total = np.minimum(sum(map(self.mask, parts)), 1)  # the plot is not turned yet
+        if name != "filled":
+            self._masks.update(dict.fromkeys(parts, np.zeros_like(total)))
+        self._masks[name] = total
+
+    def erase(self, rows: slice) -> None:
+        """Takes a level line out of the masks of strokes."""
+        for part in ("line", "error", "reference"):
+            self.mask(part)
+            (self._masks[part].T if self.lying else self._masks[part])[rows] = 0
+
     def amount(self, part: str, sure: float = 0.5) -> float:
         """How many cells of the masks the part covers."""
         return float((self.mask(part) > sure).sum()) / self.cell**2
+
+    def weight(self, part: str) -> float:
+        """Like `amount`, with each cell counting by how likely it is."""
+        some = self.mask(part)[::2, ::2]
+        return float(some[some > 0.1].sum()) * 4 / self.cell**2
 
     def place_of(self, box: Box) -> Box:
         """A box of the scene, in the plot's own pixels."""
@@ -92,6 +110,11 @@ class Plot:
             if box.shared(self.box):
                 hidden[self.place_of(box).grown(1).slices] = True
         return hidden
+
+    @functools.cached_property
+    def wordy(self) -> Bool[np.ndarray, "height width"]:
+        """Like `lettered`, with the words that were seen but not read."""
+        return self.lettered | (self._upright(self.scene.lettering[self.box.slices]) > 0.5)
 
     @functools.cached_property
     def paper(self) -> Colour:

@@ -15,7 +15,8 @@ def candidates(plot: Plot) -> list[Word]:
     return [
         word
         for word in plot.words
-        if not word.used and (word.role == "value" or (numbers.parse(word.text) and word.role == "note"))
+        if not word.used
+        and word.role in (("value", "note") if numbers.parse(word.text) else ("value",) * (len(word.text) > 2))
     ]
 
 
@@ -43,7 +44,10 @@ def beside(plot: Plot, marks: Sequence[Box], values: Sequence[float | None], sla
             )
             along = max(box.gaps(mark)[1], 0) * 0.4 + 0.3 * word.size * (not mark.top <= box.y <= mark.bottom)
             costs[i, j] = (aside + along) / word.size - agrees(number, values[i], slack)
-    return attach(plot, costs, words, 2.6)
+    found = attach(plot, costs, words, 2.6)
+    # A chart labels many of its marks, so a digit or two on their own are something else that was misread.
+    lone = all(len(word.text) < 2 for word in found if word) and sum(map(bool, found)) < 0.5 * len(marks)
+    return [None] * len(marks) if lone else found
 
 
 def agrees(number: numbers.Printed | None, value: float | None, slack: float) -> bool:

@@ -10,7 +10,7 @@ from PIL import Image
 
 from plot2api_jax import images
 from plot2api_jax.figure import Axis, ColourBar, Figure, Panel
-from plot2api_jax.reading import axes, colours, contents, furniture, ocr
+from plot2api_jax.reading import axes, colours, contents, furniture, numbers, ocr
 from plot2api_jax.reading.layout import Layout
 from plot2api_jax.reading.legends import find_legends
 from plot2api_jax.reading.marks.points import PIXELS_PER_POINT
@@ -42,7 +42,7 @@ def read_figure(layout: Layout, words: Sequence[Word], samples: Sequence[Panel])
     panels: dict[Frame, Panel] = {}
     for frame in frames:
         sample = samples[layout.panels.index(frame.parent or frame)]
-        plots[frame].named = {series.mark for series in sample.series} | {sample.projection}
+        plots[frame].named = _named(sample)
         panels[frame] = panel = _panel(plots[frame], own[frame], Panel() if frame.parent else sample)
         if frame.parent and panel.series:
             host, box = frame.parent.box, frame.box
@@ -61,6 +61,14 @@ def read_figure(layout: Layout, words: Sequence[Word], samples: Sequence[Panel])
     if colours.apart(scene.paper, np.full(3, 255)) > 12:
         figure.background = colours.code(scene.paper)
     return figure
+
+
+def _named(sample: Panel) -> set[str]:
+    found = {sample.projection, *(series.mark for series in sample.series)}
+    found |= {"lying" if series.lying else "upright" for series in sample.series if series.mark == "bar"}
+    return found | {
+        "errors" for series in sample.series if series.data.low and series.mark in ("bar", "line", "point", "interval")
+    }
 
 
 def _plot(scene: Scene, frame: Frame, frames: Sequence[Frame], own: dict[Frame, Surround], whole: Surround) -> Plot:
@@ -123,6 +131,10 @@ def _panel(plot: Plot, own: Surround, sample: Panel) -> Panel:
         panel = Panel()
     if not panel.series:
         panel = sample.model_copy(deep=True)
+        for axis in filter(None, (panel.x, panel.y, panel.z)):
+            axis.label = ""
+        for series in panel.series:
+            series.name = ""
     elif panel.projection == "cartesian" and panel.series[0].mark != "pie":
         panel.x, panel.y = plot.across.axis(upright=False), plot.down.axis(upright=True)
         if plot.second and any(series.second_axis for series in panel.series):
@@ -137,6 +149,16 @@ def _add_words(panel: Panel, plot: Plot, own: Surround) -> None:
     panel.title = title.text if (title := own.take("title")) else ""
     if panel.projection == "3d":
         panel.z = panel.z or Axis()
+        # The labels stand around the foot of the box and up its right side.
+        free = [w for w in plot.words if not w.used and w.role != "title" and not numbers.parse(w.text)]
+        for axis, word in zip(
+            (panel.x, panel.y, panel.z),
+            sorted(sorted(free, key=lambda w: -len(w.text))[:3], key=lambda w: w.box.x),
+            strict=False,
+        ):
+            axis.label = word.text
+        for word in plot.words:
+            word.used = True
     labelled = {"x_label": panel.x, "y_label": panel.y, "y2_label": panel.y2 or panel.z}
     for role, axis in labelled.items():
         if axis and (word := own.take(role)):
@@ -163,11 +185,9 @@ def _add_words(panel: Panel, plot: Plot, own: Surround) -> None:
     elif panel.series and panel.series[0].origin == "sample":
         panel.colour_bar = None
     loose = [word for word in plot.words if "tick" not in word.role and word.role != "offset"]
-    near = [
-        word
-        for word in loose
-        if plot.box.grown(0.15 * plot.box.width, 0.15 * plot.box.height).holds(word.box.x, word.box.y)
-    ]
+    # Beyond the axes, only a short caption is the chart's; the rest is a page's prose or small print.
+    reach = plot.box.grown(0.25 * plot.box.width, 0.35 * plot.box.height)
+    near = [w for w in loose if (reach if len(w.text) <= 24 else plot.box).holds(w.box.x, w.box.y)]
     panel.notes = furniture.notes(near, plot.box, plot.paper)
 
 
@@ -177,6 +197,7 @@ def _size(scene: Scene, words: Sequence[Word]) -> tuple[float, float]:
     per_inch = 72 * (np.median(sizes) / _INK_POINTS if sizes and not scene.sketched else PIXELS_PER_POINT)
     size = np.array(scene.box[2:]) / per_inch
     size *= np.clip(np.sqrt(size.prod()), 4.6, 11) / np.sqrt(size.prod())
+    size[0] = max(size[0], 1 + 0.1 * max((len(word.text) for word in words if word.role == "title"), default=0))
     width, height = np.clip(np.round(size * 2) / 2, 2, 24).tolist()
     return width, height
 

@@ -13,6 +13,7 @@ from plot2api_jax.figure.parts import PARTS, WORDS, canvas_for, stretched
 from plot2api_jax.images.preprocess import content_box
 from plot2api_jax.reading.boxes import Box
 from plot2api_jax.reading.colours import Colour, commonest
+from plot2api_jax.reading.tilt import straightened
 
 Pixels = UInt8[np.ndarray, "height width 3"]
 Plane = Float[np.ndarray, "height width"]
@@ -81,12 +82,19 @@ def look_at(picture: Image.Image, segment: Segment) -> Scene:
     scale = float(np.sqrt(np.clip(region.area, _FEWEST_PIXELS, _MOST_PIXELS) / region.area))
     size = [int(np.clip(round(side * scale), 8, 4000)) for side in (region.width, region.height)]
     pixels = np.asarray(picture.resize((size[0], size[1]), Image.Resampling.BICUBIC, region, reducing_gap=3))
-    scene = Scene(pixels, segment(stretched(pixels, canvas_for((size[0], size[1])))), region)
-    return Scene(_evenly_lit(pixels), scene.masks, region) if scene.sketched else scene
+    canvas = canvas_for((size[0], size[1]))
+    scene = Scene(pixels, segment(stretched(pixels, canvas)), region)
+    if scene.sketched:
+        return Scene(_evenly_lit(pixels), scene.masks, region)
+    framed = max(scene.coarse(part).mean() for part in ("wedge", "polar", "space")) < 0.05
+    if framed and (straight := straightened(pixels)) is not None:
+        pixels = _evenly_lit(straight) if np.median(straight[::4, ::4]) > 110 else straight
+        return Scene(pixels, segment(stretched(pixels, canvas)), region)
+    return scene
 
 
 def _evenly_lit(pixels: Pixels) -> Pixels:
-    """A sketch on white paper, whatever its paper and its light were."""
+    """As if on white paper, whatever its paper and its light were."""
     if np.median(pixels[::4, ::4]) < 70:  # light ink on a dark board: keep each ink's hue
         pixels = 255 - pixels.max(2, keepdims=True) + (pixels - pixels.min(2, keepdims=True))
     small = cv2.resize(pixels, (48, 48), interpolation=cv2.INTER_AREA)

@@ -52,6 +52,14 @@ def surround(
     for word in words:
         if not word.used:
             _check_role(word, [*own.values(), *bars])
+    outside = [
+        w
+        for w in words
+        if not w.used and w.role != "offset" and not any(each.box.holds(w.box.x, w.box.y) for each in main)
+    ]
+    for each in [*main, *bars] if not scene.sketched else ():
+        if max(scene.mask(part, each.box).mean() for part in ("wedge", "polar", "space")) < 0.3:
+            _line_up(each.box, outside)
     for word in sorted(words, key=lambda word: "tick" not in word.role):
         if not word.used:
             owner = _owner(word, list(own.values()), bars, main, whole)
@@ -87,6 +95,32 @@ def _check_role(word: Word, owners: Sequence[Surround]) -> None:
     ):
         beside = any(each.box.top < word.box.y < each.box.bottom for each in owners)
         word.role = "y_label" if beside else word.role
+
+
+def _line_up(box: Box, words: Sequence[Word]) -> None:
+    """Words that line up along a side of the box are its ticks, and a word that is centred beyond them is its label."""
+    for role, gap, along in (
+        ("y_tick", lambda word: box.left - word.box.right, 1),
+        ("y_tick", lambda word: word.box.left - box.right, 1),
+        ("x_tick", lambda word: word.box.top - box.bottom, 0),
+    ):
+        beside = [
+            word for word in words if word.box.gaps(box)[along] < 0.3 * word.size and -0.3 * word.size < gap(word)
+        ]
+        near = [word for word in beside if gap(word) < 1.7 * word.size and not (along and abs(word.angle) == 90)]
+        usual = np.median([gap(word) for word in near] or [0])
+        ticks = [word for word in near if abs(gap(word) - usual) < 0.5 * word.size]
+        known = sum("tick" in word.role for word in ticks)
+        if len(ticks) < 2 or (len(ticks) < 4 and not known):
+            continue
+        for word in ticks:
+            word.role = role if word.role != "title" or known > len(ticks) / 2 else word.role
+        foot = max(word.box.bottom for word in ticks)
+        for word in beside if not along else ():
+            centred = abs(word.box.x - box.x) < 0.04 * box.width and -2 < word.box.top - foot < 1.2 * word.size
+            wrapped = any(abs(word.box.x - tick.box.x) < word.size and word.size < 1.25 * tick.size for tick in ticks)
+            if centred and not word.angle and (word.role == "note" or (word.role == "x_tick" and not wrapped)):
+                word.role = "x_label"
 
 
 def _owner(word: Word, plots: list[Surround], bars: list[Surround], main: list[Surround], whole: Surround) -> Surround:
@@ -148,5 +182,5 @@ def tick_labels(words: Sequence[Word], *, upright: bool) -> list[Word]:
         return words
     steps, size = np.diff([word.box.y for word in words]), np.median([word.size for word in words])
     # A step to the next line of a label is small, both for the letters and beside the steps between labels.
-    wrapped = (steps < 1.75 * size) & (steps < 0.78 * steps.max())
+    wrapped = (steps < 1.75 * size) & (steps < 0.78 * np.percentile(steps, 80))
     return [joined(list(part)) for part in np.split(np.array(words, object), np.flatnonzero(~wrapped) + 1)]

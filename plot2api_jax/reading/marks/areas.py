@@ -32,10 +32,7 @@ def read(plot: Plot) -> list[Series]:
     order = sorted(range(len(spans)), key=lambda i: -np.nanmean(spans[i][1]))
     spans, seen = [spans[i] for i in order], [seen[i] for i in order]
     grounded = [bool(np.nanmedian(np.abs(span - zero).min(0)) < reach) for span in spans]
-    resting = [
-        np.nanmedian(np.abs(np.nan_to_num(b[0], nan=zero) - a[1])) < reach
-        for b, a in itertools.pairwise(spans)
-    ]
+    resting = [np.nanmedian(np.abs(np.nan_to_num(b[0], nan=zero) - a[1])) < reach for b, a in itertools.pairwise(spans)]
     stacked = len(spans) > 1 and grounded[0] and np.mean(resting) > 0.6
     kept = _bends(spans, plot.cell if plot.scene.sketched else 1.5)
     found, below = [], np.full(len(xs), zero)

@@ -11,6 +11,7 @@ from plot2api_jax.figure import Series, Table
 from plot2api_jax.reading import colours, numbers, printed, scales
 from plot2api_jax.reading.marks import errors, fills
 from plot2api_jax.reading.marks.blocks import Block
+from plot2api_jax.reading.marks.columns import find_columns
 from plot2api_jax.reading.plot import Plot
 from plot2api_jax.reading.scales import Scale
 from plot2api_jax.reading.words import Word
@@ -29,7 +30,7 @@ class Bar:
 
 
 def read(plot: Plot, blocks: Sequence[Block]) -> list[Series]:
-    columns = _columns(blocks)
+    columns = find_columns(plot, blocks)
     if not columns:
         return []
     base = _base(plot, columns)
@@ -73,18 +74,6 @@ def _slack(plot: Plot, scale: Scale) -> float:
 def _length(scale: Scale, bar: Bar, base: float) -> float:
     start = 0.0 if bar.near == base else scale.exact(bar.near)
     return numbers.rounded(scale.exact(bar.far) - start, scale.step(bar.far))
-
-
-def _columns(blocks: Sequence[Block]) -> list[list[Block]]:
-    """Blocks that stand over one another, from left to right."""
-    columns: list[list[Block]] = []
-    for block in sorted(blocks, key=lambda block: block.box.x):
-        last = columns[-1][0].box if columns else None
-        if last and -block.box.gaps(last)[0] > 0.6 * min(block.box.width, last.width):
-            columns[-1].append(block)
-        else:
-            columns.append([block])
-    return columns
 
 
 def _reach(plot: Plot) -> float:
@@ -149,7 +138,11 @@ def _place(plot: Plot, stacks: Sequence[Sequence[Bar]]) -> list[float]:
     if len(ticks) > 1:
         nearest = np.abs(middles[:, None] - ticks).argmin(1)
         crowds = Counter(zip(nearest, tints, strict=True))
-        distinct = max(crowds.values()) == 1 and len(set(tints)) < len(stacks)
+        together = np.diff(nearest) == 0
+        close = (
+            together.all() or not together.any() or np.median(gaps[together]) < max(0.7 * np.median(gaps[~together]), 2)
+        )
+        distinct = max(crowds.values()) == 1 and close
         if (
             distinct
             and len(set(nearest)) >= 0.7 * len(ticks)

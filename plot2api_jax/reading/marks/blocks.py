@@ -6,11 +6,12 @@ import cv2
 import numpy as np
 
 from plot2api_jax.reading import colours
-from plot2api_jax.reading.boxes import Box, blobs, stretches
+from plot2api_jax.reading.boxes import Box, blobs, bulk, stretches
 from plot2api_jax.reading.colours import Colour
+from plot2api_jax.reading.marks.drawn_blocks import find_drawn
 from plot2api_jax.reading.plot import Plot
 from plot2api_jax.reading.profiles import Run, profile, runs
-from plot2api_jax.reading.scene import Plane
+from plot2api_jax.reading.scene import Pixels, Plane
 
 
 class Block(NamedTuple):
@@ -22,7 +23,10 @@ def find_blocks(plot: Plot, mask: Plane) -> list[Block]:
     """The pixels give exact edges where fills are flat. The masks alone serve for sketches and dense hatching."""
     outlined = outlined_blocks(plot, mask)
     if plot.scene.sketched:
-        return outlined
+        boxes = find_drawn(plot, mask, [block.box for block in outlined])
+        return [
+            Block(box, fill_of(plot, box.grown(-min(plot.cell, box.width / 3, box.height / 3)))) for box in boxes
+        ] or outlined
     blocks = flat_blocks(plot, mask)
     for block in outlined:
         if (
@@ -38,8 +42,7 @@ def outlined_blocks(plot: Plot, mask: Plane) -> list[Block]:
     edge = plot.mask("edge")
     found = []
     for box, chosen in blobs((mask > 0.5) & (edge < 0.3), 0.6 * plot.cell**2):
-        rows, columns = (np.flatnonzero(share >= 0.5 * share.max()) for share in (chosen.mean(1), chosen.mean(0)))
-        inner = Box(int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1).moved(box.left, box.top)
+        inner = bulk(box, chosen)
         if mask[inner.slices].max() > 0.75:
             outer = inner.grown(0.5 * plot.cell)
             found.append(Block(outer if plot.scene.sketched else _snapped(plot, outer), fill_of(plot, inner)))
@@ -73,8 +76,8 @@ def _snapped(plot: Plot, box: Box) -> Box:
 
 def flat_blocks(plot: Plot, mask: Plane) -> list[Block]:
     """Cuts the plot into strips at every upright edge, and each strip into runs of one colour."""
-    pixels, near = plot.pixels, cv2.dilate(mask, np.ones((5, 5), np.uint8)) > 0.25
-    steps = (colours.apart(pixels[:, 1:], pixels[:, :-1]) > 9) & near[:, 1:] & ~plot.lettered[:, 1:]
+    pixels, near = _unhatched(plot, mask), cv2.dilate(mask, np.ones((5, 5), np.uint8)) > 0.25
+    steps = (colours.apart(pixels[:, 1:], pixels[:, :-1]) > 9) & near[:, 1:] & ~plot.wordy[:, 1:]
     upright = cv2.morphologyEx(steps.astype(np.uint8), cv2.MORPH_OPEN, np.ones((4, 1), np.uint8)).sum(0)
     cuts = upright >= 4
     # What crosses a bar, such as a marker, has short sides too, and may leave no strip between them.
@@ -84,13 +87,16 @@ def flat_blocks(plot: Plot, mask: Plane) -> list[Block]:
     blocks: list[Block] = []
     open_blocks: list[int] = []
     for start, end in strips:
-        line = profile(pixels[:, start:end], plot.lettered[:, start:end])
+        line = profile(pixels[:, start:end], plot.wordy[:, start:end])
         likely = mask[:, start:end].mean(1)
         still_open = []
         for run in runs(line, bridge=max(6, 1.5 * plot.cell)):
-            if _is_bar(plot, run, likely, end - start):
+            hidden = plot.wordy[run.span, start:end].mean() > 0.5 and colours.apart(run.colour, plot.paper) <= 7
+            if _is_bar(plot, run, likely, end - start) and not hidden:
                 box = Box(start, run.start, end, run.end)
-                same = next((i for i in open_blocks if _continues(plot, blocks[i], Block(box, run.colour), edge)), None)
+                same = next(
+                    (i for i in open_blocks if _continues(plot, pixels, blocks[i], Block(box, run.colour), edge)), None
+                )
                 if same is None:
                     blocks.append(Block(box, run.colour))
                 else:
@@ -100,6 +106,24 @@ def flat_blocks(plot: Plot, mask: Plane) -> list[Block]:
         open_blocks = still_open + [i for i in open_blocks if blocks[i].box.right > end - 5 and i not in still_open]
     usual = _weighted_median([block.box.width for block in blocks], [block.box.area for block in blocks])
     return [block._replace(box=block.box.grown(0.5, 0)) for block in blocks if block.box.width >= max(0.3 * usual, 2)]
+
+
+def _unhatched(plot: Plot, mask: Plane) -> Pixels:
+    """The pixels with any hatching smoothed away, and the bars' outlines kept."""
+    side = 2 * round(0.5 * plot.cell) + 3
+    inside = (cv2.erode(mask, np.ones((side, side), np.uint8)) > 0.6) & ~plot.wordy & (plot.mask("edge") < 0.3)
+    steps = colours.apart(plot.pixels[1::2, 1:], plot.pixels[:-1:2, :-1])[: plot.height // 2] > 40
+    rough = cv2.blur(steps.astype(np.float32), (3 * side, 2 * side))[inside[1::2, 1:]]
+    if not len(rough) or (rough > 0.13).mean() < 0.15:
+        return plot.pixels
+    dark = (plot.pixels.max(2) < 90).astype(np.uint8)
+    long = 2 * round(1.5 * plot.cell) + 1
+    straight = sum(cv2.morphologyEx(dark, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) for shape in ((1, long), (long, 1)))
+    outline = (straight > 0) & (plot.mask("edge") > 0.2)
+    # Dark hatching is the usual kind, and closing removes it however dense it is.
+    pale = np.median(plot.pixels[inside].max(1)) > 110
+    smooth = cv2.morphologyEx(plot.pixels, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)) if pale else plot.pixels
+    return np.where(outline[..., None], plot.pixels, cv2.medianBlur(smooth, 5 if pale else 7))
 
 
 def _weighted_median(values: list[float], weights: list[float]) -> float:
@@ -113,10 +137,10 @@ def _is_bar(plot: Plot, run: Run, likely: np.ndarray, width: int) -> bool:
     mean = float(likely[run.span].mean())
     if colours.apart(run.colour, plot.paper) > 7:
         return mean > (0.4 if min(run.end - run.start, width) > 1.5 * plot.cell else 0.2)
-    return mean > 0.9 and min(run.end - run.start, width) > 2 * plot.cell and run.end - run.start < 0.99 * len(likely)
+    return mean > 0.8 and min(run.end - run.start, width) > 2 * plot.cell and run.end - run.start < 0.99 * len(likely)
 
 
-def _continues(plot: Plot, before: Block, block: Block, edge: Plane) -> bool:
+def _continues(plot: Plot, pixels: Pixels, before: Block, block: Block, edge: Plane) -> bool:
     """Whether only a grid line, an error bar or hatching parts the two."""
     a, b = before.box, block.box
     if b.left - a.right > 6 or colours.apart(before.colour, block.colour) > 12:
@@ -125,7 +149,9 @@ def _continues(plot: Plot, before: Block, block: Block, edge: Plane) -> bool:
     if abs(a.top - b.top) + abs(a.bottom - b.bottom) > (3 if not narrow else 0.9 * plot.cell):
         return False
     seam = Box(a.right - 1, b.top, b.left + 1, b.bottom).grown(0, -min(plot.cell, b.height / 3))
-    line = plot.pixels[seam.slices]
+    line = pixels[seam.slices][~plot.wordy[seam.slices].any(1)]
+    if not len(line):
+        return True
     parted = (colours.apart(line, block.colour).max(1) > 12).mean() > 0.85
     papery = (colours.apart(line, plot.paper).min(1) < 10).mean() > 0.85 and b.left - a.right > 2
     return not papery and not (parted and edge[seam.slices].mean() > 0.25 and b.height > 2 * plot.cell)

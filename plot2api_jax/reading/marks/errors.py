@@ -22,12 +22,24 @@ def stroked(plot: Plot, x: float) -> np.ndarray:
     return (plot.mask("error")[:, middle - reach : middle + reach + 1].max(1) > 0.2) & (contrast > 22)
 
 
+def places(plot: Plot) -> list[float]:
+    """The columns that have error bars."""
+    lengths = (plot.mask("error") > 0.3).sum(0)
+    found = stretches(lengths > 2.5 * plot.cell, 1)
+    return [
+        start + 0.5 + float(np.average(np.arange(end - start), weights=lengths[start:end] ** 4.0 + 1))
+        for start, end in found
+    ]
+
+
 def extent(plot: Plot, x: float, y: float, reach: float) -> tuple[float, float] | None:
     """The top and bottom of the stroke through a point, which a marker may hide for `reach` around it."""
     inked = stroked(plot, x)
     around = Box(0, y - reach, 1, y + reach).slices[0]
     found = [(top, end) for top, end in stretches(inked, 3) if top < around.stop + 2 and end > around.start - 2]
     if not found or plot.mask("error")[found[0][0] : found[-1][1], round(x)].max() < 0.25:
+        return None
+    if found[-1][1] - found[0][0] > 0.97 * plot.height:  # a grid line
         return None
     return min(found[0][0] + 0.5, y), max(found[-1][1] - 0.5, y)
 
@@ -39,10 +51,11 @@ def add_to(
 
     On a dark bar only the outer half may show, so `symmetric` mirrors it.
     """
-    if plot.amount("error", 0.4) < 0.5 * len(points):
+    expected = "errors" in plot.named or symmetric  # the adapter has no name for a bar's own errors
+    if plot.amount("error", 0.35 if expected else 0.65) < (0.3 if expected else 2) * len(points):
         return
     found = [extent(plot, x, y, 0.3 * plot.cell if symmetric else 1.2 * plot.cell) for x, y in points]
-    if sum(map(bool, found)) < 0.55 * len(points):
+    if sum(map(bool, found)) < (0.3 if "errors" in plot.named else 0.5 if symmetric else 0.8) * len(points):
         return
     ends = []
     for (_, y), span in zip(points, found, strict=True):

@@ -45,7 +45,7 @@ def outline_of(plot: Plot, block: Block) -> str | None:
 def _hatch(plot: Plot, block: Block) -> Hatch | None:
     """From the directions in which ink inside the block goes on."""
     inner = block.box.grown(-4).slices
-    ink = (colours.apart(plot.pixels[inner], block.colour) > 40) & ~plot.lettered[inner]
+    ink = (colours.apart(plot.pixels[inner], block.colour) > 40) & ~plot.wordy[inner]
     ink &= (plot.mask("error")[inner] < 0.3) & (plot.mask("line")[inner] < 0.3)
     if min(block.box.width, block.box.height) < 16 or ink.mean() < 0.05 or ink.any(1).mean() < 0.15:
         return None

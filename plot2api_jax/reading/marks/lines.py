@@ -113,6 +113,18 @@ def _uncross(found: list[Stroke]) -> None:
 def read(plot: Plot, found: list[Stroke], centres: list[markers.Centre]) -> list[Series]:
     """Takes from `centres` those that are on a line."""
     own = _share_out(plot, found, centres)
+    loose = [centre for centre in centres if not any(centre in on for on in own)]
+    for stroke, on in _through_markers(plot, loose):
+        for i in reversed(
+            [
+                i
+                for i, other in enumerate(found)
+                if colours.apart(other.colour, stroke.colour) < 50
+                and np.nanmedian(np.r_[np.abs(other.trace - stroke.trace), 99]) < plot.cell
+            ]
+        ):
+            del found[i], own[i]
+        found, own = [*found, stroke], [*own, on]
     marked = [len(on) >= 3 or (len(on) == 2 and _fits(stroke, on, plot)) for stroke, on in zip(found, own, strict=True)]
     shared = np.array([centre.x for on, has in zip(own, marked, strict=True) if has for centre in on])
     stations = [
@@ -129,7 +141,11 @@ def read(plot: Plot, found: list[Stroke], centres: list[markers.Centre]) -> list
     for i in order:
         stroke, entry, scale = found[i], entries[i], plot.second if seconds[i] and plot.second else plot.down
         step = "step" in plot.named and _is_steps(stroke.trace)
-        points = _steps(stroke, plot) if step else _vertices(plot, stroke, own[i] if marked[i] else [], stations)
+        points = (
+            _steps(stroke, plot)
+            if step
+            else _vertices(plot, stroke, own[i] if marked[i] else [], stations or errors.places(plot))
+        )
         if (
             marked[i]
             and not step
@@ -161,6 +177,22 @@ def read(plot: Plot, found: list[Stroke], centres: list[markers.Centre]) -> list
             printed.print_on(line, printed.beside(plot, spots, data.value, slack), slack)
         series.append(line)
     return series
+
+
+def _through_markers(plot: Plot, centres: list[markers.Centre]) -> list[tuple[Stroke, list[markers.Centre]]]:
+    """Lines that show little but their markers: a row of one colour, with the mask of a line between them."""
+    found, mask = [], plot.mask("line")
+    tints = colours.group([centre.colour for centre in centres], 45)
+    for tint in set(tints):
+        on = sorted((c for c, own in zip(centres, tints, strict=True) if own == tint), key=lambda centre: centre.x)
+        xs, ys = np.array([(centre.x, centre.y) for centre in on]).T
+        if len(on) < 3 or np.percentile(np.diff(xs), 20) < 0.6 * plot.cell:
+            continue
+        trace = np.interp(np.arange(plot.width) + 0.5, xs, ys, left=np.nan, right=np.nan)
+        columns = np.flatnonzero(np.isfinite(trace))
+        if (mask[trace[columns].astype(int), columns] > 0.25).mean() > 0.75:
+            found.append((Stroke(trace, np.median([centre.colour for centre in on], axis=0), 2.0, "solid"), on))
+    return found
 
 
 def _share_out(plot: Plot, found: list[Stroke], centres: list[markers.Centre]) -> list[list[markers.Centre]]:
@@ -222,16 +254,21 @@ def _vertices(plot: Plot, stroke: Stroke, on: list[markers.Centre], stations: li
             for x in points[:, 0]
         ]
         points = points[np.diff(points[:, 0], prepend=-9) > 1]
-        if len(points) > 1 and np.percentile(_misfit(stroke.trace, points), 85) < tolerance + 0.5 * plot.cell:
+        if len(points) > 1 and np.percentile(_misfit(stroke.trace, points), 85) < tolerance + 1.3 * plot.cell:
             return points
     fewest = strokes.corners(stroke.trace, tolerance)
-    tried = [at(plot.across.places)] * (plot.across.kind == "category" or len(fewest) > 2)
+    tried = [at(stations), *[at(plot.across.places)] * (plot.across.kind == "category" or len(fewest) > 2)]
     tried += [
         at(np.linspace(first, last, count).tolist())
         for count in range(max(len(fewest) // 2, 2), min(2 * len(fewest), 60))
     ]
     for points in tried if not plot.scene.sketched else ():
-        if len(points) > 1 and np.percentile(_misfit(stroke.trace, points), 93) < tolerance:
+        # Markers and error bars blur the trace, and they are what shows where its rows are.
+        if (
+            len(points) > 1
+            and np.percentile(_misfit(stroke.trace, points), 75 if any(points is each for each in tried[:2]) else 93)
+            < tolerance
+        ):
             return points
     return fewest
 

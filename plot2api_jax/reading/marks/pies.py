@@ -29,7 +29,7 @@ def unrolled(plane: np.ndarray, box: Box, steps: int = _STEPS, radii: int = _RAD
 def read(plot: Plot) -> list[Series]:
     disc = _disc(plot)
     wedge, edge = (unrolled(plot.mask(part), disc) for part in ("wedge", "edge"))
-    pixels = unrolled(plot.pixels, disc)
+    pixels, wordy = unrolled(plot.pixels, disc), unrolled(plot.wordy.astype(np.float32), disc) > 0.3
     solid = np.flatnonzero(np.median(wedge, axis=0) > 0.5)
     if not len(solid):
         return []
@@ -47,7 +47,9 @@ def read(plot: Plot) -> list[Series]:
     for start, end in reversed(list(zip([inner, *splits], [*splits, outer], strict=True))):
         ring = slice(max(start + 2, round(0.35 * end)), end - 2)
         slices = (
-            _drawn(plot, disc, edge[:, ring]) if plot.scene.sketched else _painted(plot, pixels[:, ring], edge[:, ring])
+            _drawn(plot, disc, edge[:, ring])
+            if plot.scene.sketched
+            else _painted(plot, pixels[:, ring], edge[:, ring], wordy[:, ring])
         )
         if slices:
             series = _series(plot, disc, slices, (start / _RADII, end / _RADII if found else 9))
@@ -79,8 +81,8 @@ def _disc(plot: Plot) -> Box:
     return box.moved(*shift).grown(-max(map(abs, shift)))
 
 
-def _painted(plot: Plot, ring: np.ndarray, edge: np.ndarray) -> list[Run]:
-    line = profile(ring)
+def _painted(plot: Plot, ring: np.ndarray, edge: np.ndarray, wordy: np.ndarray) -> list[Run]:
+    line = profile(ring, wordy)
     first = int(colours.apart(line, np.roll(line, 2, axis=0)).argmax())
     found = runs(np.roll(line, -first, axis=0), shortest=2, bridge=8, tolerance=9)
     found = [Run(run.start + first, run.end + first, run.colour) for run in found]
@@ -88,8 +90,12 @@ def _painted(plot: Plot, ring: np.ndarray, edge: np.ndarray) -> list[Run]:
     for run in found:
         gap = colours.apart(run.colour, plot.paper) < 8 and run.end - run.start < 0.07 * _STEPS
         # A border or a smoothed edge is narrow, and grey or between the colours on either side.
-        if gap or (run.end - run.start < 4 and np.ptp(run.colour) < 25):
+        rows = np.arange(int(run.start), int(np.ceil(run.end))) % _STEPS
+        mottled = len(rows) < 25 and (colours.apart(ring[rows], run.colour) < 25).mean() < 0.4
+        if gap or mottled or (run.end - run.start < 4 and np.ptp(run.colour) < 25):
             continue
+        if slices and colours.apart(slices[-1].colour, run.colour) < 10:
+            run = run._replace(start=slices.pop().start)
         slices.append(run)
     if (
         len(slices) > 1

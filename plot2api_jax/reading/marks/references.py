@@ -1,35 +1,60 @@
 """Lines and shaded strips across a whole plot."""
 
+import cv2
 import numpy as np
 
 from plot2api_jax.figure import Reference
+from plot2api_jax.figure.series import Dash
 from plot2api_jax.reading import colours, strokes
 from plot2api_jax.reading.boxes import stretches
 from plot2api_jax.reading.plot import Plot
 
 
 def read(plot: Plot) -> list[Reference]:
-    """Those that run across; turn the plot for the others."""
-    scale, found = plot.down, []
-    axis = "x" if plot.lying else "y"
-    for start, end in stretches((plot.mask("reference") > 0.3).mean(1) > 0.45, 1):
-        rows = slice(max(start - 2, 0), end + 2)
-        contrast = colours.apart(plot.pixels[rows], plot.behind[rows])
-        strength = np.percentile(contrast, 70, axis=1)
-        if strength.max() < 25 or start < 2 or end > plot.height - 2:
-            continue
-        row = int(strength.argmax())
-        inked = contrast[row] > 0.5 * strength[row]
-        ink = colours.usual(colours.commonest(plot.pixels[rows][row][contrast[row] >= 0.85 * strength[row]]), 30)
-        dash = strokes.dash_of(inked, max(int((strength > 0.5 * strength[row]).sum()), 1))
+    """Those that run across; turn the plot for the others. They are taken out of the masks of strokes."""
+    scale, axis = plot.down, "x" if plot.lying else "y"
+    found = []
+    for row, ink, dash in _rules(plot):
         entry = plot.names([ink], ("line",), [dash])[0]
-        value = scale.value(rows.start + row + 0.5)
-        found.append(
-            Reference(axis=axis, value=value, colour=colours.code(ink), dash=dash, name=entry.name if entry else "")
-        )
+        name, colour = entry.name if entry else "", colours.code(ink)
+        found.append(Reference(axis=axis, value=scale.value(row + 0.5), colour=colour, dash=dash, name=name))
+        plot.erase(slice(max(row - 3, 0), row + 4))
     for start, end in stretches((plot.mask("strip") > 0.4).mean(1) > 0.75, plot.cell):
         seen = colours.commonest(plot.pixels[start:end])
         if plot.cell < end - start < 0.9 * plot.height and colours.apart(seen, plot.paper) > 6:
             colour = colours.code(colours.opaque(seen, plot.paper, 0.2))
             found.append(Reference(axis=axis, value=scale.value(end), until=scale.value(start), colour=colour))
     return found
+
+
+def _rules(plot: Plot) -> list[tuple[int, colours.Colour, Dash]]:
+    """Thin lines from side to side, but for the grid: those that look like others and lie at ticks."""
+    pixels, reach = plot.pixels, 4
+    if min(plot.height, plot.width) < 8 * reach or plot.scene.sketched:
+        return []
+    steps = cv2.absdiff(pixels[reach:], pixels[:-reach])
+    steps = cv2.max(cv2.max(steps[..., 0], steps[..., 1]), steps[..., 2])
+    thin = np.pad(np.minimum(steps[reach:], steps[:-reach]), ((reach, reach), (0, 0)))
+    inked = (thin > 25).astype(np.uint8)
+    joined = cv2.morphologyEx(inked, cv2.MORPH_CLOSE, np.ones((1, 13), np.uint8))
+    side = max(plot.width // 40, 6)
+    ends = np.minimum(joined[:, 3 : 3 + side].mean(1), joined[:, -3 - side : -3].mean(1))
+    marked = plot.mask("reference").mean(1)
+    spans = (np.maximum(joined, plot.lettered).mean(1) > np.where(marked > 0.25, 0.3, 0.75)) & (inked.mean(1) > 0.15)
+    lines = []
+    for start, end in stretches(spans & ((ends > 0.5) | (marked > 0.45)), 1):
+        row = start + int(thin[start:end].mean(1).argmax())
+        strong = thin[row] >= 0.85 * np.percentile(thin[row], 85)
+        weight = float(thin[start:end, strong].sum(0).mean())
+        dash = strokes.dash_of(thin[row] > 0.5 * np.percentile(thin[row], 85), end - start)
+        lines.append((row, colours.commonest(pixels[row, strong]), dash, weight))
+    found = []
+    for row, ink, dash, weight in lines:
+        at_tick = any(abs(row - place) < 4 for place in plot.down.places)
+        fellows = sum(0.55 < weight / other < 1.8 and colours.apart(ink, tint) < 70 for _, tint, _, other in lines)
+        grey, likely = np.ptp(ink) < 30, marked[max(row - 2, 0) : row + 3].max()
+        faint = colours.apart(ink, plot.paper) < 100
+        ruled = grey and ((fellows > 2 and likely < 0.5) or (at_tick and fellows > 1) or (faint and likely < 0.3))
+        if not ruled:
+            found.append((row, colours.usual(ink, 30), dash))
+    return found[:12]

@@ -67,6 +67,7 @@ def read_boxes(plot: Plot, centres: list[Centre]) -> list[Series]:
             place=places, low=low, q1=q1, value=value, q3=q3, high=high, outliers=outliers if any(outliers) else []
         )
         series = Series(mark="box", data=data, origin=scale.origin, name=name, lying=plot.lying)
+        series.width = _share(plot, blocks)
         if any(colours.apart(block.colour, plot.paper) > 8 for block in group):
             fills.dress(plot, series, group)
             series.filled, series.hatch, series.outline = bool(series.colour or series.data.colour), None, None
@@ -111,6 +112,12 @@ def read_violins(plot: Plot) -> list[Series]:
         series.hatch = series.outline = None
         found.append(series)
     return found
+
+
+def _share(plot: Plot, blocks: Sequence[Block]) -> float:
+    """How much of the room between places the marks take."""
+    share = sum(block.box.width for block in blocks) / len(plot.across.places) / plot.across.spacing
+    return float(np.clip(round(share, 1), 0.1, 0.9))
 
 
 def _series(plot: Plot, blocks: Sequence[Block]) -> list[tuple[list[Block], list, str]]:

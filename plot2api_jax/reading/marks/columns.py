@@ -1,0 +1,116 @@
+"""Blocks as the columns of a bar chart, each read again now that the chart's fills are known."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from plot2api_jax.reading import colours
+from plot2api_jax.reading.boxes import Box, around, stretches
+from plot2api_jax.reading.colours import Colour
+from plot2api_jax.reading.marks.blocks import Block
+from plot2api_jax.reading.plot import Plot
+
+_SAME_FILL = 16
+
+
+def find_columns(plot: Plot, blocks: Sequence[Block]) -> list[list[Block]]:
+    """Blocks that stand over one another, from left to right."""
+    columns: list[list[Block]] = []
+    for block in sorted(blocks, key=lambda block: block.box.x):
+        last = max(columns[-1], key=lambda each: each.box.area).box if columns else None
+        if last and -block.box.gaps(last)[0] > 0.6 * min(block.box.width, last.width):
+            columns[-1].append(block)
+        else:
+            columns.append([block])
+    if not plot.scene.sketched:
+        columns = _rejoined(columns)
+    widths = np.array([around(block.box for block in column).width for column in columns])
+    usual = np.percentile(widths, 70) if len(widths) else 0
+    columns = [column for column, width in zip(columns, widths, strict=True) if width > 0.4 * usual]
+    if plot.scene.sketched:
+        return columns
+    fills = _fills(plot, columns)
+    return [_reread(plot, column, fills) or column for column in columns]
+
+
+def _rejoined(columns: Sequence[list[Block]]) -> list[list[Block]]:
+    """Words and error bars can slit a bar along its length."""
+    found: list[list[Block]] = []
+    for column in columns:
+        if found:
+            a, b = (around(block.box for block in each) for each in (found[-1], column))
+            main = max(column, key=lambda block: block.box.area).colour
+            same = any(colours.apart(main, block.colour) < _SAME_FILL for block in found[-1])
+            slit = a.gaps(b)[0] <= 1.5 and (a.width < 0.7 * b.width or b.width < 0.7 * a.width or len(column) > 1)
+            if same and slit and abs(a.top - b.top) + abs(a.bottom - b.bottom) < 5:
+                found[-1] += column
+                continue
+        found.append(list(column))
+    return found
+
+
+def _fills(plot: Plot, columns: Sequence[Sequence[Block]]) -> list[Colour]:
+    """The colours of the blocks that are as wide as their column and are not just a word."""
+    whole = [
+        block
+        for column in columns
+        for block in column
+        if block.box.width > 0.6 * around(each.box for each in column).width or block.box.height > 4 * plot.cell
+        if (block.box.height > plot.cell and plot.wordy[block.box.slices].mean() < 0.75) or len(column) == 1
+    ]
+    whole.sort(key=lambda block: -block.box.area)
+    tints = colours.group([block.colour for block in whole], 10)
+    return [whole[tints.index(tint)].colour for tint in sorted(set(tints))]
+
+
+def _reread(plot: Plot, column: Sequence[Block], fills: Sequence[Colour]) -> list[Block]:
+    """Each row takes the fill that most of its pixels have. That finds thin pieces, and reads round words."""
+    bounds = around(block.box for block in column)
+    if not fills or any(
+        colours.apart(block.colour, plot.paper) <= 7 for block in column if block.box.area > 0.2 * bounds.area
+    ):
+        return []
+    columns = bounds.grown(-min(1.5, bounds.width / 4), 0).slices[1]
+    gaps = np.stack([colours.apart(plot.pixels[:, columns], colour) for colour in (*fills, plot.paper)])
+    nearest, plain = gaps.argmin(0), gaps.min(0) < _SAME_FILL
+    weights = plain * np.where(plot.wordy[:, columns], 0.15, 1)
+    votes = np.stack([((nearest == index) * weights).mean(1) for index in range(len(gaps))])
+    votes[-1] *= 0.5  # white words and hatching look like paper
+    likely = plot.mask("filled")[:, columns].mean(1)
+    chosen = np.where(votes.max(0) > 0.06, votes.argmax(0), -1)
+    runs = sorted((*span, index) for index in range(len(fills)) for span in stretches(chosen == index))
+    blocks: list[Block] = []
+    for start, end, index in runs:
+        word = plot.wordy[start:end, columns].mean() > 0.7 and end - start < 3 * plot.cell
+        # A smoothed edge is a pixel or two of any colour between its sides'.
+        if (
+            end - start < 2
+            or (end - start < 3 and votes[index, start:end].min() < 0.6)
+            or word
+            or likely[start:end].max() < 0.15
+        ):
+            continue
+        block = Block(Box(bounds.left, start, bounds.right, end), fills[index])
+        if (
+            blocks
+            and not (chosen[int(blocks[-1].box.bottom) : start] == len(fills)).sum() > 2
+            and start - blocks[-1].box.bottom < 6 * plot.cell
+        ):
+            last = blocks[-1]
+            if last.colour is block.colour and not last.box.bottom - 2 <= plot.zero <= start + 2:
+                blocks[-1] = last._replace(box=last.box._replace(bottom=end))
+                continue
+            middle = (last.box.bottom + start) / 2
+            blocks[-1], block = (
+                last._replace(box=last.box._replace(bottom=middle)),
+                block._replace(box=block.box._replace(top=middle)),
+            )
+        blocks.append(block)
+    blocks = [block for block in blocks if block.box.gaps(bounds)[1] < 2 * plot.cell]
+    if not blocks or sum(block.box.height for block in blocks) < 0.7 * sum(b.box.area for b in column) / bounds.width:
+        return []
+    # An outline belongs to its bar, and the first reading has it.
+    for at, side in ((0, "top"), (-1, "bottom")):
+        if abs(getattr(blocks[at].box, side) - getattr(bounds, side)) < 3:
+            blocks[at] = blocks[at]._replace(box=blocks[at].box._replace(**{side: getattr(bounds, side)}))
+    return blocks

@@ -1,0 +1,53 @@
+"""The bars of a sketch. The mask cannot always tell a hollow bar from the gap beside it, but the ink around it can."""
+
+import cv2
+import numpy as np
+from jaxtyping import Bool
+
+from plot2api_jax.reading.boxes import Box, around, blobs, bulk, clusters
+from plot2api_jax.reading.plot import Plot
+from plot2api_jax.reading.scene import Plane
+
+Ink = Bool[np.ndarray, "height width"]
+
+
+def ink_of(plot: Plot) -> Ink:
+    """Darker than the paper's own rules, and no part of a word."""
+    darkness = 255 - plot.pixels.min(2)
+    return darkness > max(0.42 * float(np.percentile(darkness[::2, ::2], 99.3)), 25)
+
+
+def find_drawn(plot: Plot, mask: Plane, masked: list[Box]) -> list[Box]:
+    """`masked` are the patches of the mask. One counts if there is ink all round it and no plain hollow inside it."""
+    ink = ink_of(plot)
+    hollows = _hollows(plot, ink, mask)
+    found = []
+    for box in masked:
+        within = [hollow for hollow in hollows if hollow.shared(box) > 0.4 * min(hollow.area, box.area)]
+        if sum(hollow.area for hollow in within) < 0.45 * box.area and _is_outlined(box, ink, round(plot.cell)):
+            hollows = [hollow for hollow in hollows if hollow not in within]
+            found.append(box)
+    return found + hollows
+
+
+def _hollows(plot: Plot, ink: Ink, mask: Plane) -> list[Box]:
+    """Paper that ink encloses in a rectangle. Many in a column are the gaps in one bar's hatching."""
+    side = 2 * round(0.45 * plot.cell) + 1
+    walls = cv2.dilate((ink & ~plot.lettered).astype(np.uint8), np.ones((side, side), np.uint8))
+    found = []
+    for box, chosen in blobs(walls == 0, 0.8 * plot.cell**2):
+        closed = box.left > 0 and box.top > 0 and box.right < plot.width and box.bottom < plot.height
+        body = bulk(box, chosen)
+        if closed and chosen.sum() > 0.7 * body.area and body.area > 0.6 * box.area and mask[body.slices].mean() > 0.2:
+            found.append(body.grown(side / 2 + 1))
+    columns = [[found[i] for i in column] for column in clusters((box.x for box in found), plot.cell)]
+    return [box for column in columns for box in (column if len(column) < 5 else [around(column)])]
+
+
+def _is_outlined(box: Box, ink: Ink, reach: int) -> bool:
+    sides = []
+    for plane, own in ((ink, box), (ink.T, box.turned())):
+        for row in (own.top, own.bottom):
+            strip = plane[own._replace(top=row, bottom=row).grown(-0.1 * own.width, reach + 1).slices]
+            sides.append(strip.any(0).mean() if strip.size else 0)
+    return min(sides[:2]) > 0.6 and min(sides[2:]) > 0.5
