@@ -16,13 +16,13 @@ _DECODERS = {"SVG": "vector.svg", "PDF": "vector.pdf"}
 
 def main(memory: int, seconds: float) -> None:
     """The parent enforces the limits. These two are backstops, for a sudden allocation and for a parent that died."""
-    answers = os.fdopen(os.dup(1), "wb")
+    jobs, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not pass for an answer
     _restrict(memory)
     _send(answers, os.getpid())
-    while sys.stdin.buffer.peek(1):
+    while jobs.peek(1):
         faulthandler.dump_traceback_later(seconds, exit=True)
-        _send(answers, _answer(*pickle.load(sys.stdin.buffer)))
+        _send(answers, _answer(*pickle.load(jobs)))
         faulthandler.cancel_dump_traceback_later()
 
 

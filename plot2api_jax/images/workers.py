@@ -47,7 +47,7 @@ class _Worker:
 
         try:
             # On Windows a virtual environment's Python is a launcher, so the worker says which process it is.
-            self._usage = psutil.Process(pickle.load(self._process.stdout))
+            self._usage = psutil.Process(self._receive())
         except (EOFError, pickle.UnpicklingError):
             self.close()
             raise ImageError(f"{sys.executable} could not start the process that decodes such files") from None
@@ -65,13 +65,16 @@ class _Worker:
         try:
             pickle.dump(job, self._process.stdin, pickle.HIGHEST_PROTOCOL)
             self._process.stdin.flush()
-            return pickle.load(self._process.stdout)
+            return self._receive()
         except (EOFError, OSError, pickle.UnpicklingError):
             crash = "the file stopped its decoder: it is damaged, refers to itself or needs too much memory"
             raise self._overrun or ImageError(f"{crash}; save the figure as PNG") from None
         finally:
             done.set()
             watch.join()
+
+    def _receive(self) -> Any:
+        return pickle.load(self._process.stdout)
 
     def _watch(self, done: threading.Event, alone: bool, give_way: Callable[[], None]) -> None:
         import psutil

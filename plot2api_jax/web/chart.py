@@ -53,14 +53,15 @@ def _is_too_large(figure: Figure) -> bool:
     panels = list(panels_of(figure))
     series = [one for panel in panels for one in panel.series]
     axes = [axis for panel in panels for axis in (panel.x, panel.y, panel.y2, panel.z) if axis]
+    notes = figure.notes + [note for panel in panels for note in panel.notes]
     artists = sum(
         1 if one.mark in _WHOLE and not (one.value_format or one.data.label) else one.data.length + 1 for one in series
     )
-    artists += sum(len(panel.notes) + len(panel.references) for panel in panels) + len(figure.notes)
+    artists += len(notes) + sum(len(panel.references) for panel in panels)
     artists += sum(len(axis.ticks) + len(axis.categories) for axis in axes)
     places = {place for one in series for place in (*one.data.place, *one.data.row) if isinstance(place, str)}
     artists += 0 if any(axis.scale == "date" for axis in axes) else len(places)
-    texts = [figure.title, *(note.text for part in (figure, *panels) for note in part.notes)]
+    texts = [figure.title, *(note.text for note in notes)]
     texts += [one.name + "".join(one.data.label) for one in series] + [axis.label for axis in axes]
     return (
         len(panels) > MOST_PANELS

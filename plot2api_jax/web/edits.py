@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from plot2api_jax.errors import DataError
-from plot2api_jax.figure import Figure, Panel
+from plot2api_jax.figure import Figure, Panel, Series
 from plot2api_jax.figure.table import read_sheet, with_table
 from plot2api_jax.figure.table.long import is_long
 from plot2api_jax.web import schema
@@ -63,7 +63,7 @@ def _pasted(figure: Figure, number: int, text: str) -> Figure:
 
 
 def _edit_panel(panel: Panel, number: int, path: str, place: str, edits: schema.Edits, result: Edited) -> Panel:
-    changed = {}
+    changed: dict[int, Series] = {}
     for grid in grids_of(panel):
         rows = grid.rows
         if after := next(
@@ -83,7 +83,7 @@ def _edit_panel(panel: Panel, number: int, path: str, place: str, edits: schema.
     return panel
 
 
-def _column(grid: Grid, member: int | None, field: str, changed: dict[int, Any]) -> schema.Column:
+def _column(grid: Grid, member: int | None, field: str, changed: dict[int, Series]) -> schema.Column:
     named = grid.is_name(member, field)
     origin = changed.get(member, grid.panel.series[member]).origin if named and member is not None else None
     return schema.Column(caption=grid.caption(member, field), origin=origin)

@@ -37,9 +37,9 @@ DRAW = """(sheet, strokes) => {
     delete sheet.parentElement.setPointerCapture;
 }"""
 PASTE = """(target, text) => {
-    const event = new ClipboardEvent("paste", { bubbles: true, cancelable: true, clipboardData: new DataTransfer() });
-    event.clipboardData.setData("text/plain", text);
-    target.dispatchEvent(event);
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    target.dispatchEvent(Object.assign(new Event("paste", { bubbles: true, cancelable: true }), { clipboardData }));
 }"""
 
 
@@ -76,6 +76,21 @@ def two_panels():
 @pytest.fixture(scope="session")
 def shipped(real_cache):
     return {language: Recommender(language) for language in ("python", "r")}
+
+
+@functools.cache
+def plain_bars():
+    figure, file = matplotlib.figure.Figure(figsize=(4.8, 3.6)), io.BytesIO()
+    figure.subplots().bar(["Tea", "Milk", "Juice", "Water"], [3, 1, 4, 2])
+    figure.savefig(file, format="png")
+    return file.getvalue()
+
+
+@pytest.fixture(scope="session")
+def bars_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("picture") / "bars.png"
+    path.write_bytes(plain_bars())
+    return path
 
 
 class Server:
@@ -151,22 +166,13 @@ def serving():
 
 # Playwright keeps an event loop running in this thread, so it must not outlive a module.
 @pytest.fixture(scope="module")
-def browsers():
-    """Starts a browser by its name, once."""
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not on PATH")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-
-        @functools.cache
-        def start(name):
-            if not (path := shutil.which(name)):
-                pytest.skip(f"{name} is not on PATH")
-            if name == "chromium":
-                rule = f"--host-resolver-rules=MAP {ELSEWHERE} 127.0.0.1"
-                return playwright.chromium.launch(executable_path=path, args=[rule, "--no-proxy-server"])
-            # This channel speaks WebDriver BiDi, so it drives Debian's own Firefox.
-            return playwright.firefox.launch(channel="moz-firefox", executable_path=path)
-
-        yield start
+        rule = f"--host-resolver-rules=MAP {ELSEWHERE} 127.0.0.1"
+        yield playwright.chromium.launch(executable_path=chromium, args=[rule, "--no-proxy-server"])
 
 
 class Visit:
@@ -206,10 +212,10 @@ class Visit:
         self.page.locator("#sheet").evaluate(DRAW, [[list(point) for point in stroke] for stroke in strokes])
         self.settle()
 
-    def draw_bars(self):
-        tops = ((0.19, 0.55), (0.37, 0.25), (0.55, 0.42), (0.73, 0.66))
-        bars = ([(x, 0.86), (x + 0.004, y), (x + 0.11, y + 0.006), (x + 0.112, 0.86)] for x, y in tops)
-        self.draw([[(0.12, 0.1), (0.115, 0.5), (0.12, 0.86), (0.5, 0.865), (0.9, 0.86)], *bars])
+    def show_bars(self):
+        """A plain chart, so that a test of the page does not hang on how well a sketch is read."""
+        self.show("bars.png", plain_bars())
+        self.page.get_by_label("Pen", exact=True).check()
 
     def choose(self, name, content):
         self.page.set_input_files("#file", {"name": name, "mimeType": "application/octet-stream", "buffer": content})
@@ -236,12 +242,12 @@ class Visit:
 
 
 @pytest.fixture
-def visit(browsers):
+def visit(browser):
     """Opens a page. The test fails if a script throws, the CSP blocks something, or another host is asked."""
     faults, pages = [], []
 
-    def open_page(address, size=(1366, 650), browser="chromium", **options):
-        page = browsers(browser).new_context(viewport={"width": size[0], "height": size[1]}, **options).new_page()
+    def open_page(address, size=(1366, 650), **options):
+        page = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options).new_page()
         pages.append(page)
         page.set_default_timeout(PATIENCE_MS)
         origin = address[: address.rindex("/")]

@@ -70,6 +70,8 @@ def test_pen_eraser_undo_redo_and_clear(visit, server, device):
     page.click("#undo")
     page.click("#undo")
     page.click("#redo")
+    page.reload()
+    page.wait_for_selector("body[data-ready]")
     assert (is_red(0.3, 0.5), is_red(0.5, 0.5)) == (True, False)
 
 

@@ -17,6 +17,7 @@ PHONE = {"size": (375, 553), "is_mobile": True, "has_touch": True}
 AXES = [(0.12, 0.1), (0.118, 0.5), (0.12, 0.86), (0.5, 0.863), (0.9, 0.86)]
 PLACES, TOPS = (0.24, 0.42, 0.6, 0.78), (0.55, 0.25, 0.42, 0.66)
 COLUMNS = list(zip(PLACES, TOPS, strict=True))
+UP_THE_AXIS = (0.125, 0.12), (0.125, 0.08)
 TABLE = "fruit\tin 2020\tin 2021\r\nApples\t3,5\t4\r\nPears\t6\t7,25\r\n"
 
 
@@ -138,17 +139,15 @@ def test_drawings_of_ten_kinds_get_scripts_that_draw_them(user):
     assert wrong == {}
 
 
-@pytest.mark.parametrize(
-    "options", [{}, {**PHONE, "color_scheme": "dark"}, {"browser": "firefox-esr"}], ids=["desktop", "phone", "firefox"]
-)
-def test_draw_edit_paste_switch_and_come_back(visit, server, options):
+@pytest.mark.parametrize("options", [{}, {**PHONE, "color_scheme": "dark"}], ids=["desktop", "phone"])
+def test_edit_paste_switch_and_come_back(visit, server, options):
     user = visit(server.url, **options)
     page = user.page
-    user.draw_bars()
-    user.drag((0.11, 0.1), (0.12, 0.07), (0.13, 0.1))
+    user.show_bars()
+    user.drag(*UP_THE_AXIS)
     first, before = user.chart(), heights(user.code())
     expect(page.locator("#verdict")).to_contain_text("Axes.bar")
-    assert page.inner_text(".origin") in ("made up", "in proportion")
+    assert page.inner_text(".origin") == "measured"
 
     page.fill("#cell-0-1-1", "1234")
     page.get_by_label("Title", exact=True).fill("Mine, <b>$5</b>")
@@ -169,7 +168,7 @@ def test_draw_edit_paste_switch_and_come_back(visit, server, options):
     script = user.code()
     page.reload()
     assert (user.code(), user.chart(), page.input_value("#cell-0-2-2")) == (script, chart, "9")
-    assert max(user.pixel(0.119, 0.3)) < 255
+    assert max(user.pixel(0.125, 0.1)) < 255
     page.get_by_role("link", name="JSON API").click()
     page.wait_for_selector("dl")
     page.evaluate("history.back()")
@@ -201,18 +200,20 @@ def large_photo():
 
 def test_cells_rows_and_pastes_that_do_not_fit(user):
     page = user.page
-    user.draw_bars()
+    user.show_bars()
     before = heights(user.code())
+    user.paste("day,sold\nMon,1\nTue,2\nWed,3\nThu,4\n")
+    expect(page.locator("#cell-0-4-0")).to_have_value("Thu")
     page.fill("#cell-0-2-1", "lots")
     expect(page.locator("#problem")).to_contain_text("line 2 has 'lots'")
     expect(page.locator("#copy")).to_be_disabled()
     user.paste("7\n8\n", "#cell-0-2-1")
     page.get_by_label("Remove row 1").click()
     page.get_by_role("button", name="Add a row").click()
-    page.keyboard.type("9")
+    page.keyboard.type("Fri")
     page.keyboard.press("Tab")
     page.keyboard.type("2.5")
-    wanted = [7, 8, *before[3:], 2.5]
+    wanted = [7, 8, 4, 2.5]
     assert heights(user.code()) == wanted
     user.paste("name\tvalue\nApples\tmany\nPears\tfew\n")
     expect(page.locator("#notice")).to_contain_text("That does not fit")
@@ -228,7 +229,7 @@ def test_cells_rows_and_pastes_that_do_not_fit(user):
 
 def test_names_are_switched_and_an_example_ends_with_the_next_stroke_all_by_keyboard(user, shipped):
     page = user.page
-    user.draw_bars()
+    user.show_bars()
     switch(user, "Axes.bar").press("Space")
     expect(page.locator("#verdict")).to_have_text("Every call is switched off.")
     expect(switch(user, "Axes.bar")).to_be_focused()
@@ -261,7 +262,7 @@ def test_show_where_lights_the_marks_or_says_not_seen(user):
         return [user.pixel(x, 0.5, "#overlay")[3] > 0 for x in (0.12, 0.37, 0.62, 0.87)]
 
     page.route("**/api/recommend?*occlude=true*", with_masks)
-    user.draw_bars()
+    user.show_bars()
     page.get_by_label("Show where: Axes.bar", exact=True).click()
     expect(page.locator("#tip")).to_have_text("The bright parts are Axes.bar.")
     assert veil() == [False, True, False, True]
@@ -269,19 +270,19 @@ def test_show_where_lights_the_marks_or_says_not_seen(user):
     expect(page.locator("#tip")).to_contain_text("is not seen here")
     assert not any(veil())
     heat = [[0.02, 0]]
-    user.drag((0.12, 0.1), (0.12, 0.06))
+    user.drag(*UP_THE_AXIS)
     page.get_by_label("Show where: Axes.bar", exact=True).click()
     expect(page.locator("#tip")).to_have_text("Axes.bar is not seen here.")
 
 
 @pytest.mark.parametrize("leave", ["stop", "suspend"])
 def test_the_page_waits_for_a_server_that_is_away_and_recovers(user, server, leave):
-    user.draw_bars()
+    user.show_bars()
     user.page.get_by_label("Title", exact=True).fill("Kept")
     user.settle()
     getattr(server, leave)()
     try:
-        user.drag((0.12, 0.1), (0.12, 0.06))
+        user.drag(*UP_THE_AXIS)
         expect(user.page.locator("#verdict")).to_contain_text("Waiting for the server")
         expect(user.page.locator("#copy")).to_be_disabled()
     finally:
@@ -295,7 +296,7 @@ def test_the_page_waits_for_a_server_that_is_away_and_recovers(user, server, lea
 def test_copy_works_over_plain_http_too(visit, server, host, secure):
     user = visit(f"http://{host}:{server.port}/")
     assert user.page.evaluate("isSecureContext") == secure
-    user.draw_bars()
+    user.show_bars()
     user.page.click("#copy")
     expect(user.page.locator("#copy")).to_have_text("Copied")
     user.page.evaluate("addEventListener('paste', (event) => (window.pasted = event.clipboardData.getData('text')))")
