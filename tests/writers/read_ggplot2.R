@@ -44,7 +44,7 @@ one_plot <- function(plot, alone) {
       numbers <- rlang::eval_tidy(fill, if (is.data.frame(layer$data)) layer$data else plot$data)
       if (is.numeric(numbers)) data$z <- numbers
     }
-    kinds <- vapply(list(layer$geom, layer$stat, layer$position), function(part) class(part)[1], "")
+    kinds <- vapply(list(layer$geom, layer$stat, layer$position), function(part) setdiff(class(part), "")[1], "")
     list(kinds = kinds, data = Filter(is.atomic, as.list(data)))
   }, unname(plot$layers), unname(built$data))
   panels <- lapply(seq_len(nrow(layout$layout)), function(i) {

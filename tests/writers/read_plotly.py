@@ -77,7 +77,7 @@ def _panel(layout, home, traces) -> DrawnPanel:
         panel.limits = (axes["x"].range, axes["y"].range)
     elif home[0] == "scene":
         axes = {letter: layout[home[1]][f"{letter}axis"] for letter in "xyz"}
-    panel.words = [shown(axis.title.text) for axis in axes.values() if axis.title.text]
+    panel.words = [shown(text) for axis in axes.values() for text in (axis.title.text, axis.tickprefix) if text]
     names = {letter: _categories(traces, letter, axes.get(letter)) for letter in "xy"}
     panel.words += [shown(word) for letter in "xy" for word in names[letter]]
     panel.words += [shown(word) for axis in axes.values() for word in axis.ticktext or ()]
@@ -116,7 +116,7 @@ def _numbers(trace, letter, names):
     def number(cell):
         if isinstance(cell, str):
             return (date.fromisoformat(cell) - date(1970, 1, 1)).days if _is_date(cell) else names[letter].index(cell)
-        return cell
+        return cell if cell == cell else None  # pandas holds a gap as NaN
 
     return [number(cell) for cell in _cells(trace, letter)]
 
@@ -188,7 +188,7 @@ def _items(trace, names, stacks):
         wires = trace.contours.x.color if trace.type == "surface" else marker
         yield Item(WORKED_OUT[trace.type], _hex(wires))
     elif trace.type == "pie":
-        for colour, value in zip(trace.marker.colors, trace.values, strict=True):
+        for colour, value in zip(_each(trace.marker.colors, len(trace.values)), trace.values, strict=True):
             yield Item("wedge", colour, z=(value / sum(trace.values),))
     elif trace.type == "heatmap":
         for y, row in zip(values, trace.z, strict=True):
@@ -196,6 +196,8 @@ def _items(trace, names, stacks):
     elif trace.type in ("bar", "barpolar"):
         columns = (_each(column, len(places)) for column in (marker, trace.base, trace.width))
         for at, value, colour, base, width in zip(places, values, *columns, strict=True):
+            if value is None:
+                continue
             ends = (base or 0, (base or 0) + value)
             if base is None and trace.type == "bar" and stacks.layout.barmode == "relative":
                 ends = stacks.ends(trace.offsetgroup, at, value, stacks.layout.barnorm)

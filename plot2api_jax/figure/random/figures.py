@@ -144,7 +144,7 @@ def _furnish(s: Subject, panel: Panel) -> None:
         slope = float(f"{max(values) / max(map(float, first.data.place)):.2g}")
         panel.references = [Reference(value=0, slope=slope, colour="#555555", dash="dashed")]
     elif first.mark == "line" and panel.x.scale == "linear" and s.chance(0.1):
-        at = float(s.rng.choice(first.data.place[1:-1]))
+        at = float(first.data.place[s.rng.randrange(1, first.data.length - 1)])
         panel.references = [Reference(axis="x", value=at, colour="#555555", dash="dotted")]
     if first.stacked or first.lying or first.data.outliers or not s.chance(0.35):
         return

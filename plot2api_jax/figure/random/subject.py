@@ -12,7 +12,7 @@ from plot2api_jax.figure.series import Mark, Series, Table
 T = TypeVar("T")
 
 # A name, its unit, and a large value.
-QUANTITIES = (
+QUANTITIES: tuple[tuple[str, str, float], ...] = (
     *(("Revenue", "$m", 400), ("Sales", "units", 9000), ("Accuracy", "%", 95), ("Rainfall", "mm", 160)),
     *(("Latency", "ms", 250), ("Yield", "t/ha", 9), ("Visitors", "", 40000), ("Score", "", 1), ("Price", "€", 70)),
     *(("Temperature", "°C", 35), ("Energy use", "kWh", 800), ("Loss", "", 2.5), ("Speed", "km/h", 120)),
@@ -72,6 +72,7 @@ class Subject:
     small: bool
 
     def __post_init__(self) -> None:
+        self.top: float
         self.quantity, self.unit, self.top = self.rng.choice(QUANTITIES)
         self.place_name = self.rng.choice(list(PLACES))
         self.group_name = self.rng.choice(list(GROUPS))

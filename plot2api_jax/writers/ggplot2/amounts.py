@@ -36,7 +36,7 @@ def bar(site: Site) -> list[Geom]:
         high = site.across.number(top, least)
         geoms = [_blocks(site, {"ymin": bottom, "ymax": high}, **site.gaps("value"))]
         middle = site.across.number(f"{frame['base']} + {frame['value']} / 2", least) if "base" in frame else None
-        spots = {"x": site.place, "y": middle or high}
+        spots: Options = {"x": site.place, "y": middle or high}
         if site.layer.dodged:
             spots["group"] = site.key
         return geoms + _on_bars(site, spots, _beside(site), inside=bool(middle))
@@ -122,11 +122,11 @@ def pie(site: Site) -> list[Geom]:
     outer, inner = radii(site.panel, site.series)
     series, frame = site.series, site.frame
     names = [str(place) for place in series.data.place]
-    colours = series.data.colour or [series.colour if len(names) == 1 else None] * len(names)
+    colours: list[Any] = list(series.data.colour) or [series.colour if len(names) == 1 else None] * len(names)
     site.looks.map("fill", dict(zip(names, colours, strict=True)), [name for name in names if name.strip()], "fill")
     middle = round((outer + inner) / 2, 4)
     aes = {"x": middle, "y": frame["value"], "fill": frame["place"]}
-    options = {"colour": series.outline, "alpha": series.opacity if series.opacity < 1 else None}
+    options: Options = {"colour": series.outline, "alpha": series.opacity if series.opacity < 1 else None}
     stack = call("position_fill", reverse=True)
     geoms = [site.geom("col", aes, position=stack, width=round(outer - inner, 4), **options)]
     centred = call("position_fill", vjust=0.5, reverse=True)

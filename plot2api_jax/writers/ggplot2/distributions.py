@@ -81,7 +81,10 @@ def contour(site: Site) -> list[Geom]:
 def heatmap(site: Site) -> list[Geom]:
     series, value = site.series, site.frame["value"]
     raster = series.variant == "raster"
-    options = {"colour": None if raster else series.outline, "alpha": series.opacity if series.opacity < 1 else None}
+    options: Options = {
+        "colour": None if raster else series.outline,
+        "alpha": series.opacity if series.opacity < 1 else None,
+    }
     geoms = [site.geom("raster" if raster else "tile", _cells(site) | {"fill": value}, **options)]
     label = site.label()
     if label is not None:

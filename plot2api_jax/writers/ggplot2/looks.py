@@ -46,7 +46,9 @@ class Looks:
 
     def terms(self) -> tuple[list[Code], dict[str, Any], dict[str, Any]]:
         """The scales, then what `labs()` and `guides()` should say of each aesthetic."""
-        terms, titles, guides = list(self.extra), {}, {}
+        terms = list(self.extra)
+        titles: dict[str, Any] = {}
+        guides: dict[str, Any] = {}
         title = self.legend.title if self.legend else ""
         listed = [scale.shown for scale in self.scales.values() if scale.shown]
         for aesthetic, scale in self.scales.items():

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import Any
 
-from plot2api_jax.figure.description import ColourBar, Panel
+from plot2api_jax.figure.description import Axis, ColourBar, Panel
 from plot2api_jax.figure.series import Series
 from plot2api_jax.writers.places import place_axis, positions, value_axis
 from plot2api_jax.writers.recast import become, count_bins, keep_rows, own_columns, spread
@@ -19,6 +19,11 @@ BLOCKS = ("bar", "histogram", "area", "stem")  # these rise from zero, which a l
 def nearest(panel: Panel) -> tuple[list[Slot], list[str]]:
     """Changes a settled panel in place. Returns each series' slot, and remarks on what was changed."""
     remarks = _from_above(panel) if panel.projection == "3d" else []
+    remarks += _on_map(panel)
+    for series in panel.series:
+        if series.second_axis and series.data.row and panel.y2:
+            # ggplot2's second axis has only numbers.
+            become(series, own_columns(series) | {"row": positions(series.data.row, panel.y2)})
     if panel.y2 and panel.y.scale in ("category", "date"):
         remarks.append("ggplot2 has no second axis beside this one.")
         panel.y2 = None
@@ -63,9 +68,20 @@ def _from_above(panel: Panel) -> list[str]:
     return ["ggplot2 has no 3D axes, so this is the view from above."]
 
 
+def _on_map(panel: Panel) -> list[str]:
+    """A map's axes are degrees, so only marks with numbered places can lie on it."""
+    if not any(series.mark == "map" for series in panel.series):
+        return []
+    kept = [s for s in panel.series if not any(isinstance(cell, str) for cell in (*s.data.place[:1], *s.data.row[:1]))]
+    remarks = ["Marks whose places are words cannot lie on a map, and are left out."] * (len(kept) < len(panel.series))
+    panel.series, panel.projection, panel.y2 = kept, "cartesian", None
+    panel.x, panel.y = Axis(label=panel.x.label), Axis(label=panel.y.label)
+    return remarks
+
+
 def _without_negatives(panel: Panel, series: Series) -> list[str]:
     """Leaves out what a log axis cannot show."""
-    kept = ("start", "end") if series.mark == "rectangle" else ()
+    kept: tuple[str, ...] = ("start", "end") if series.mark == "rectangle" else ()
     kept += ("low", "high") if series.mark in ("band", "span", "rectangle", "interval") else ("base",)
     kept += ("value",) if series.mark in BLOCKS and not observed(series) else ()
     kept += ("low", "high", "start", "end") if series.mark in ("bar", "line", "point", "histogram") else ()

@@ -158,7 +158,7 @@ class Plot:
         if self.polar:
             return self._polar(sites)
         options: dict[str, Options] = {"x": {}, "y": {"sec__axis": self.y2.second_axis()} if self.y2 else {}}
-        reaching = {}
+        reaching: Options = {}
         for ruler in (x, y):
             own = [site for site in sites if site.across is ruler]
             if ruler.axis.limits:

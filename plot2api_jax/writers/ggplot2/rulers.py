@@ -152,6 +152,11 @@ class SecondRuler(Ruler):
         ruler.slope = float(f"{(b - a) / (d - c):.{6 if fixed else 2}g}")
         shift = a - ruler.slope * c
         ruler.shift = round(shift, (6 if fixed else 2) - math.floor(math.log10(abs(b - a))))
+        far = (abs((math.log10(end) if first.log else end) - ruler.shift) for end in first.marks or ())
+        if ruler.log and max(far, default=0) > 250 * abs(ruler.slope):
+            # Marks far outside the first axis's limits would take this one past the largest number.
+            panel.y2.scale = "linear"
+            return cls.beside(panel, first)
         return ruler
 
     def constant(self, value: float) -> Any:

@@ -36,6 +36,7 @@ class _Script:
         facets = faceted(figure, [self.layers[id(panel)] for panel in figure.panels])
         titles = self._titles()
         if facets:
+            self.remarks[id(first)] = list(dict.fromkeys(remark for own in self.remarks.values() for remark in own))
             self._plot(first, titles, named=False)
         elif len(figure.panels) == 1:
             if "title" in titles and first.title:

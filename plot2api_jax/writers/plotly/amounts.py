@@ -127,7 +127,11 @@ def pie_look(site: Site) -> Options:
 def pie(site: Site) -> None:
     data, spot = site.series.data, site.spot
     outer, inner = radii(site.panel, site.series)
-    options = {"labels": site.column("place"), "values": site.column("value"), "hole": round(inner / outer, 3) or None}
+    options: Options = {
+        "labels": site.column("place"),
+        "values": site.column("value"),
+        "hole": round(inner / outer, 3) or None,
+    }
     options |= {"marker_colors": site.colours() if data.colour else None, **pie_look(site)}
     legend = site.sheet.legends.get(id(site.panel))
     options |= {
@@ -164,7 +168,7 @@ def box(site: Site) -> None:
         return
     names = {"lowerfence": "low", "q1": "q1", "median": "value", "q3": "q3", "upperfence": "high"}
     wishes = {"value": "medians", "q1": "lower quartiles", "q3": "upper quartiles"}
-    options = {"x": site.column("place")}
+    options: Options = {"x": site.column("place")}
     options |= {key: site.column(name, wish=wishes.get(name, "")) for key, name in names.items() if getattr(data, name)}
     if any(data.outliers):
         site.script.remark("plotly wants a sample for each box, and marks those of it that lie beyond the fences.")
@@ -187,7 +191,7 @@ def interval(site: Site) -> None:
             "box", {"x": site.column("place"), **ends, **lying(site), "fillcolor": CLEAR, "line_color": series.colour}
         )
         return
-    look = {"color": site.colour, "width": None if series.variant == "caps" else 0, "thickness": series.width}
+    look: Options = {"color": site.colour, "width": None if series.variant == "caps" else 0, "thickness": series.width}
     if middle == "value":
         marker, errors = part("marker", color=site.colours() or site.colour, size=8), site.errors(**look)
     else:

@@ -107,9 +107,9 @@ def _options(site: Site) -> tuple[Options, Options]:
         )
         return own, amounts.solid(site, colour=False) | amounts.bar_labels(site) | {"width": width}
     if series.mark in ("box", "violin"):
-        mode = {f"{series.mark}mode": "overlay"} if site.slot.count < len(site.panel.series) else {}
+        overlaid = {f"{series.mark}mode": "overlay"} if site.slot.count < len(site.panel.series) else {}
         hollow = series.filled is False or (series.filled is None and series.mark == "box")
-        return lying | mode | ({"points": False} if series.mark == "violin" else {}), {
+        return lying | overlaid | ({"points": False} if series.mark == "violin" else {}), {
             "fillcolor": "white" if hollow else None
         }
     if series.mark == "area":

@@ -22,8 +22,8 @@ def axes(spot: Spot, titles: dict[str, str]) -> list[Code]:
     if spot.kind == "geo":
         return [spot.update("geo", {"scope": "usa"})]
     if spot.kind == "scene":
-        parts = {"xaxis": panel.x, "yaxis": panel.y, "zaxis": panel.z or Axis()}
-        return [spot.update("scene", {name: nested(**_scale(panel, axis)) for name, axis in parts.items()})]
+        sides = {"xaxis": panel.x, "yaxis": panel.y, "zaxis": panel.z or Axis()}
+        return [spot.update("scene", {name: nested(**_scale(panel, axis)) for name, axis in sides.items()})]
     if spot.kind == "polar":
         around = {key: value for key, value in _scale(panel, panel.x, 360).items() if key not in ("title", "range")}
         around |= {"rotation": panel.start_angle % 360 if panel.start_angle or panel.clockwise else None}
@@ -49,8 +49,8 @@ def axes(spot: Spot, titles: dict[str, str]) -> list[Code]:
 
 
 def _frame(panel: Panel, letter: str) -> Options:
-    lines = {"box": {"mirror": True}, "open": {}, "none": {"showline": False, "ticks": ""}}[panel.frame]
-    return {"showgrid": panel.grid in (letter, "both") or None, **lines}
+    lines: dict[str, Options] = {"box": {"mirror": True}, "open": {}, "none": {"showline": False, "ticks": ""}}
+    return {"showgrid": panel.grid in (letter, "both") or None, **lines[panel.frame]}
 
 
 def _scale(panel: Panel, axis: Axis, turn: float = 0) -> Options:
@@ -106,7 +106,7 @@ def reference(sheet: Sheet, spot: Spot, line: Reference) -> Code:
     entry = sheet.entry(spot, line.name)
     stroke = part("line", color=line.colour or "#444444", dash=DASHES[line.dash], width=1.5)
     if spot.kind == "polar":
-        low, high = (0, 360) if line.axis == "y" else (0, _ends(panel, panel.y)[1])
+        low, high = (0.0, 360.0) if line.axis == "y" else (0, _ends(panel, panel.y)[1])
         along = Raw("list(range(0, 361, 5))") if line.axis == "y" else [low, high]
         fixed = Raw(f"[{line.value:.15g}] * {73 if line.axis == 'y' else 2}")
         at = {"theta": along, "r": fixed} if line.axis == "y" else {"theta": fixed, "r": along}

@@ -32,9 +32,11 @@ def nearest(panel: Panel) -> list[str]:
 
 def _recast(series: Series) -> str:
     data = series.data
-    ends = list(zip(data.start, data.end, strict=True)) if series.mark in ("histogram", "rectangle") else []
-    if any(end < start for start, end in ends):  # type: ignore[operator]
-        become(series, own_columns(series) | {"start": [*map(min, ends)], "end": [*map(max, ends)]})
+    ends: list[tuple] = (
+        list(zip(data.start, data.end, strict=True)) if series.mark in ("histogram", "rectangle") else []
+    )
+    if any(end < start for start, end in ends):
+        become(series, own_columns(series) | {"start": [min(e) for e in ends], "end": [max(e) for e in ends]})
     if series.mark in ("density", "qq") and not (data.length > 2 and spread(data.value)):
         become(series, own_columns(series, "value"), mark="rug")
         return "These numbers are too few or too alike to sum up, so they are drawn as they are."

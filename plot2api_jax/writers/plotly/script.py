@@ -95,9 +95,7 @@ def _sheet(figure: Figure, script: Script) -> Sheet:
                 count_bins(series, series.data.value, panel.x.scale == "log" and min(series.data.value) > 0)  # type: ignore[type-var,operator]
     common = figure.legend is not None
     for panel in panels:
-        named = any(one.name for one in (*panel.series, *panel.references)) or any(
-            s.mark == "pie" for s in panel.series
-        )
+        named = any(s.name or s.mark == "pie" for s in panel.series) or any(line.name for line in panel.references)
         if named and panel.legend:
             number = len(set(sheet.legends.values()) - {"legend"}) + 1 + (common or "legend" in sheet.legends.values())
             sheet.legends[id(panel)] = f"legend{number if number > 1 else ''}"
