@@ -14,6 +14,7 @@ from plot2api_jax.figure.series import NEEDS
 from plot2api_jax.figure.table import long_table, with_table
 from plot2api_jax.writers import write
 from tests.writers.artists import read, run
+from tests.writers.cases import grouped_bars
 from tests.writers.drawn import SEEDS, differences
 from tests.writers.messy import messy_figure
 
@@ -24,19 +25,6 @@ EXCUSED = ("Glyph", "Matplotlib currently does not support", "Tight layout not a
 
 def faults(figure, library):
     return differences(figure, read(run(write(figure, library)), figure))
-
-
-def grouped_bars(**options):
-    regions = ["North", "East", "South", "West"]
-    series = [
-        Series(
-            mark="bar", name=name, colour=colour, data=Table(place=regions, value=[12.5, 30, 21.2, at + 8]), **options
-        )
-        for at, (name, colour) in enumerate({"2022": "#1b9e77", "2023": "#d95f02", "2024": "#7570b3"}.items())
-    ]
-    x = Axis(scale="category", categories=regions, label="Region")
-    panel = Panel(series=series, title="Sales by region", x=x, y=Axis(label="Sales (million €)"), legend=Legend())
-    return Figure(panels=[panel], size=(7, 4))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
