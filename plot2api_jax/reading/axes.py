@@ -41,6 +41,10 @@ def read_scale(scene: Scene, own: Surround, role: str) -> Scale:
     scale = scales.from_ticks(
         texts, places[order].tolist(), length, upright=upright, raised=raised, loose=scene.sketched
     )
+    if (
+        scene.sketched and scale.numbered and (scale.slope > 0) == upright
+    ):  # a misreading, more likely than a reversed axis
+        scale = scales.relative(length, upright=upright)
     scale.rotation = round(angle / 15) * 15.0
     corner = Box(box.left, box.top, box.left, box.top) if upright else Box(box.right, box.bottom, box.right, box.bottom)
     for word in own["offset"]:

@@ -81,6 +81,9 @@ def _marks(plot: Plot, family: str | None) -> list[Series]:
         "area",
     ):
         plot.pool("line", ("line", "error", "reference"))  # a steep line looks like an error bar
+    for part, marks in (("line", {"line", "step"}), ("area", {"area", "band"})):
+        if marks & set(plot.named):
+            plot.boost(part)
     centres = markers.find_centres(plot)
     found: list[Series] = []
     if family == "violin":
@@ -110,6 +113,7 @@ def _bars(plot: Plot) -> list[Series]:
     # Bars lie if the names say so, or the axis with the words, or the masks.
     lies = (lying - upright) / (lying + upright + 1) + 0.6 * (("lying" in plot.named) - ("upright" in plot.named))
     lies += 0.8 * (plot.across.numbered - plot.down.numbered)
+    plot.boost("filled")
     plot = plot.turned() if lies > 0 else plot
     blocks = find_blocks(plot, plot.mask("filled"))
     if binned > 0.5 and (plot.across.kind != "category" or plot.scene.sketched):

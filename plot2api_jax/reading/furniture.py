@@ -6,7 +6,7 @@ import numpy as np
 
 from plot2api_jax.figure import Legend, Note, Panel
 from plot2api_jax.figure.description import Position
-from plot2api_jax.reading import colours
+from plot2api_jax.reading import colours, numbers
 from plot2api_jax.reading.boxes import Box
 from plot2api_jax.reading.legends import Key
 from plot2api_jax.reading.plot import Plot
@@ -71,7 +71,8 @@ def notes(words: Sequence[Word], box: Box, paper: colours.Colour) -> list[Note]:
         for word in words
         if not word.used and (len(word.text) > 2 or (word.role == "value" and len(word.text) > 1))
     ]
-    prose = paragraphs([word for word in left if word.role != "value"], 0.55)
+    # A bare number that is not a value is a tick that was taken for a note.
+    prose = paragraphs([word for word in left if word.role != "value" and not numbers.parse(word.text)], 0.55)
     found = []
     for word in [*prose, *(word for word in left if word.role == "value")][:_MOST_NOTES]:
         x, y = (word.box.x - box.left) / box.width, (box.bottom - word.box.y) / box.height

@@ -86,7 +86,10 @@ def _spined(scene: Scene) -> list[Box]:
         area = Box(int(columns[0]) + 1, int(top), int(right), int(rows[-1])).moved(box.left, box.top)
         near = cv2.dilate(scene.mask("frame", area), np.ones((long // 3, long // 3), np.uint8))
         sides = sorted(float(side.mean()) for side in (near[0], near[-1], near[:, 0], near[:, -1]))
-        if sides[1] > 0.3 and scene.mask("axes", area).mean() > 0.6 > 2 * scene.mask("legend", area).mean():
+        if (
+            sides[1] > (0.12 if top and right < box.width else 0.3)
+            and scene.mask("axes", area).mean() > 0.6 > 2 * scene.mask("legend", area).mean()
+        ):
             found.append(area)
     return found
 

@@ -82,6 +82,11 @@ class Plot:
             self._masks.update(dict.fromkeys(parts, np.zeros_like(total)))
         self._masks[name] = total
 
+    def boost(self, part: str) -> None:
+        """The adapter names this mark, so the likeliest places are it, however faint the mask is."""
+        plane = self.mask(part)
+        self._masks[part] = np.minimum(plane * np.clip(0.75 / max(np.percentile(plane[::2, ::2], 99.7), 0.01), 1, 3), 1)
+
     def erase(self, rows: slice) -> None:
         """Takes a level line out of the masks of strokes."""
         for part in ("line", "error", "reference"):
@@ -123,11 +128,11 @@ class Plot:
         )
         size = self.scene.pixels.shape[1::-1]
         clear = cv2.resize(marks, size, interpolation=cv2.INTER_NEAREST)[self.box.slices][::2, ::2] < 0.2
-        return (
-            colours.commonest(self.scene.pixels[self.box.slices][::2, ::2][clear])
-            if clear.mean() > 0.02
-            else self.scene.paper
-        )
+        pixels = self.scene.pixels[self.box.slices][::2, ::2][clear]
+        # A pale fill that the mask misses can outnumber the paper, which is mostly the whole figure's.
+        if clear.mean() < 0.02 or (colours.apart(pixels[::7], self.scene.paper) < 3).mean() > 0.25:
+            return self.scene.paper
+        return colours.commonest(pixels)
 
     @functools.cached_property
     def behind(self) -> Pixels:

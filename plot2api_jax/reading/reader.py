@@ -187,7 +187,7 @@ def _add_words(panel: Panel, plot: Plot, own: Surround) -> None:
     loose = [word for word in plot.words if "tick" not in word.role and word.role != "offset"]
     # Beyond the axes, only a short caption is the chart's; the rest is a page's prose or small print.
     reach = plot.box.grown(0.25 * plot.box.width, 0.35 * plot.box.height)
-    near = [w for w in loose if (reach if len(w.text) <= 24 else plot.box).holds(w.box.x, w.box.y)]
+    near = [w for w in loose if (reach if len(w.text) <= 26 else plot.box).holds(w.box.x, w.box.y)]
     panel.notes = furniture.notes(near, plot.box, plot.paper)
 
 

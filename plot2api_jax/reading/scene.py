@@ -12,7 +12,8 @@ from PIL import Image
 from plot2api_jax.figure.parts import PARTS, WORDS, canvas_for, stretched
 from plot2api_jax.images.preprocess import content_box
 from plot2api_jax.reading.boxes import Box
-from plot2api_jax.reading.colours import Colour, commonest
+from plot2api_jax.reading.colours import Colour, apart, commonest
+from plot2api_jax.reading.paper import evenly_lit, ink_alone
 from plot2api_jax.reading.tilt import straightened
 
 Pixels = UInt8[np.ndarray, "height width 3"]
@@ -29,6 +30,7 @@ class Scene:
     pixels: Pixels
     masks: Float[np.ndarray, "rows columns parts"]
     region: Box
+    sketched: bool = False
 
     @property
     def box(self) -> Box:
@@ -38,10 +40,6 @@ class Scene:
     def cell(self) -> float:
         """The side of a mask's cell, in pixels: about how far a mask may be out."""
         return float(np.sqrt(self.box.area / np.prod(self.masks.shape[:2])))
-
-    @functools.cached_property
-    def sketched(self) -> bool:
-        return bool(self.coarse("sketch").mean() > 0.5)
 
     @functools.cached_property
     def paper(self) -> Colour:
@@ -84,19 +82,14 @@ def look_at(picture: Image.Image, segment: Segment) -> Scene:
     pixels = np.asarray(picture.resize((size[0], size[1]), Image.Resampling.BICUBIC, region, reducing_gap=3))
     canvas = canvas_for((size[0], size[1]))
     scene = Scene(pixels, segment(stretched(pixels, canvas)), region)
-    if scene.sketched:
-        return Scene(_evenly_lit(pixels), scene.masks, region)
+    # A print has flat paper, so less doubt will do where the paper is not.
+    flat = (apart(pixels[::8, ::8], commonest(pixels[::8, ::8])) < 2).mean() > 0.3
+    if scene.coarse("sketch").mean() > (0.25 if flat else 0.05):
+        # Paper and faint pencil mislead the segmenter in other ways than cleaning does, so it looks at both.
+        clean = ink_alone(pixels)
+        return Scene(clean, 0.35 * scene.masks + 0.65 * segment(stretched(clean, canvas)), region, sketched=True)
     framed = max(scene.coarse(part).mean() for part in ("wedge", "polar", "space")) < 0.05
     if framed and (straight := straightened(pixels)) is not None:
-        pixels = _evenly_lit(straight) if np.median(straight[::4, ::4]) > 110 else straight
+        pixels = evenly_lit(straight) if np.median(straight[::4, ::4]) > 110 else straight
         return Scene(pixels, segment(stretched(pixels, canvas)), region)
     return scene
-
-
-def _evenly_lit(pixels: Pixels) -> Pixels:
-    """As if on white paper, whatever its paper and its light were."""
-    if np.median(pixels[::4, ::4]) < 70:  # light ink on a dark board: keep each ink's hue
-        pixels = 255 - pixels.max(2, keepdims=True) + (pixels - pixels.min(2, keepdims=True))
-    small = cv2.resize(pixels, (48, 48), interpolation=cv2.INTER_AREA)
-    light = cv2.GaussianBlur(cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((21, 21), np.uint8)), (0, 0), 3)
-    return cv2.divide(pixels, cv2.resize(light, pixels.shape[1::-1]), scale=255)

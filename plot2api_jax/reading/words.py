@@ -79,6 +79,8 @@ def _words(scene: Scene, piece: Patch, spelling: ocr.Spelling) -> Iterator[Word]
     text = spelling.text.translate(_PLAIN).lstrip("•·●■、")  # a legend's key
     role, likely = _role(scene, bounds(piece))
     letters = sum(character.isalnum() for character in text)
+    if letters < 0.25 * len(text.replace(" ", "")):  # hatching
+        return
     # Markers and hatching are read as a letter or two, of which the segmenter sees nothing.
     doubtful = (letters < 5 and likely < 0.3) or (
         bool(_IDEOGRAPHS.search(text)) and (letters < 2 or spelling.confidence < 0.9)

@@ -33,7 +33,7 @@ def read(plot: Plot, blocks: Sequence[Block]) -> list[Series]:
     columns = find_columns(plot, blocks)
     if not columns:
         return []
-    base = _base(plot, columns)
+    base = find_base(plot, columns)
     stacks = [_stack(plot, column, base) for column in columns]
     centres = _place(plot, stacks)
     bars = [bar for stack in stacks for bar in stack]
@@ -81,16 +81,20 @@ def _reach(plot: Plot) -> float:
     return 2.5 * plot.cell if plot.scene.sketched else max(4.0, 0.9 * plot.cell)
 
 
-def _base(plot: Plot, columns: Sequence[Sequence[Block]]) -> float:
+def find_base(plot: Plot, columns: Sequence[Sequence[Block]]) -> float:
     """The row that bars start from. Without a scale it is the one that most of them touch, which becomes 0."""
-    if plot.down.numbered:
+    if plot.down.numbered and not plot.scene.sketched:
         return plot.zero
     ends = np.array([end for column in columns for block in column for end in (block.box.top, block.box.bottom)])
     outward = ends if plot.down.slope < 0 else -ends
     touching = (np.abs(ends[:, None] - ends) <= _reach(plot) / 2).sum(1)
     # Where two pieces meet there are two ends, and at the foot of a bar only one.
     support = np.minimum(touching, len(columns))
+    if plot.scene.sketched:  # a hand's base line wanders, and few sketches have bars that hang
+        support = support * np.where(outward > np.median(outward), 2, 1)
     base = float(np.median(ends[np.abs(ends - ends[np.lexsort((outward, support))[-1]]) <= _reach(plot) / 2]))
+    if plot.down.numbered and abs(plot.zero - base) < 0.12 * plot.height:
+        return base
     longest = max(np.abs(ends - base).max(), 1)
     slope = float(np.copysign(100 / longest, plot.down.slope))
     plot.down.kind, plot.down.slope, plot.down.offset = "relative", slope, -slope * base

@@ -28,9 +28,23 @@ def find_columns(plot: Plot, blocks: Sequence[Block]) -> list[list[Block]]:
     usual = np.percentile(widths, 70) if len(widths) else 0
     columns = [column for column, width in zip(columns, widths, strict=True) if width > 0.4 * usual]
     if plot.scene.sketched:
-        return columns
+        return _as_meant(plot, columns)
     fills = _fills(plot, columns)
     return [_reread(plot, column, fills) or column for column in columns]
+
+
+def _as_meant(plot: Plot, columns: Sequence[list[Block]]) -> list[list[Block]]:
+    """A sketch's bars stand on one line, and either most of them are stacked or none is."""
+    if not columns:
+        return []
+    bounds = [around(block.box for block in column) for column in columns]
+    tops, bottoms = (np.array([getattr(box, side) for box in bounds]) for side in ("top", "bottom"))
+    foot = np.median(bottoms if plot.down.slope < 0 else tops)
+    standing = np.minimum(np.abs(tops - foot), np.abs(bottoms - foot)) < 3 * plot.cell + 0.04 * plot.height
+    kept = [i for i in range(len(columns)) if standing[i] or standing.mean() < 0.5]
+    if np.mean([len(columns[i]) > 1 for i in kept]) > 0.55:
+        return [columns[i] for i in kept]
+    return [[Block(bounds[i], max(columns[i], key=lambda block: block.box.area).colour)] for i in kept]
 
 
 def _rejoined(columns: Sequence[list[Block]]) -> list[list[Block]]:

@@ -1,5 +1,7 @@
 """The bars of a sketch. The mask cannot always tell a hollow bar from the gap beside it, but the ink around it can."""
 
+import itertools
+
 import cv2
 import numpy as np
 from jaxtyping import Bool
@@ -14,7 +16,7 @@ Ink = Bool[np.ndarray, "height width"]
 def ink_of(plot: Plot) -> Ink:
     """Darker than the paper's own rules, and no part of a word."""
     darkness = 255 - plot.pixels.min(2)
-    return darkness > max(0.42 * float(np.percentile(darkness[::2, ::2], 99.3)), 25)
+    return darkness > max(0.33 * float(np.percentile(darkness[::2, ::2], 99.3)), 25)
 
 
 def find_drawn(plot: Plot, mask: Plane, masked: list[Box]) -> list[Box]:
@@ -24,10 +26,46 @@ def find_drawn(plot: Plot, mask: Plane, masked: list[Box]) -> list[Box]:
     found = []
     for box in masked:
         within = [hollow for hollow in hollows if hollow.shared(box) > 0.4 * min(hollow.area, box.area)]
-        if sum(hollow.area for hollow in within) < 0.45 * box.area and _is_outlined(box, ink, round(plot.cell)):
+        abreast = len(clusters((hollow.x for hollow in within if hollow.height > 0.4 * box.height), plot.cell)) > 1
+        if (
+            sum(hollow.area for hollow in within) < 0.45 * box.area
+            and not abreast
+            and _is_outlined(box, ink, round(plot.cell))
+        ):
             hollows = [hollow for hollow in hollows if hollow not in within]
             found.append(box)
-    return found + hollows
+    found += hollows
+    for box in _capped(plot, ink, mask):
+        within = [other for other in found if other.shared(box) > 0.4 * min(other.area, box.area)]
+        merged = [other for other in within if other.width > 1.6 * box.width]
+        if not within or merged or all(other.width < 0.6 * box.width for other in within):
+            found = [other for other in found if other not in within] + [box]
+    usual = np.median([box.width for box in found]) if len(found) > 2 else np.inf
+    return [box for box in found if box.width < 2.6 * usual]
+
+
+def _capped(plot: Plot, ink: Ink, mask: Plane) -> list[Box]:
+    """Two upright strokes that stand next to each other, and a stroke that joins them at the far end."""
+    wobble, long = 2 * round(0.3 * plot.cell) + 1, 2 * round(1.6 * plot.cell) + 1
+    hatched = cv2.blur(ink.astype(np.float32), (long, long)) > 0.36
+    sides = ink & ~plot.lettered & (~hatched | (cv2.dilate(plot.mask("edge"), np.ones((3, wobble), np.uint8)) > 0.2))
+    upright = cv2.morphologyEx(
+        cv2.dilate(sides.astype(np.uint8), np.ones((3, wobble), np.uint8)), cv2.MORPH_OPEN, np.ones((long, 1), np.uint8)
+    )
+    posts = sorted((box for box, _ in blobs(upright > 0) if box.width < 3.2 * plot.cell), key=lambda box: box.x)
+    level = cv2.dilate(ink.astype(np.uint8), np.ones((2 * round(0.6 * plot.cell) + 1, 3), np.uint8))
+    found = []
+    for left, right in itertools.pairwise(posts):
+        room = Box(left.x, max(left.top, right.top), right.x, min(left.bottom, right.bottom))
+        if room.width < 1.2 * plot.cell or room.height < 2 * plot.cell:
+            continue
+        rows = room.grown(0, 1.2 * plot.cell).slices[0]
+        joined = np.flatnonzero(level[rows, room.slices[1]].mean(1) > 0.93) + rows.start
+        if len(joined):
+            box = room._replace(top=joined[0] + 0.6 * plot.cell, bottom=joined[-1] - 0.6 * plot.cell)
+            if box.height > max(0.4 * room.height, 1.5 * plot.cell) and mask[box.slices].mean() > 0.3:
+                found.append(box)
+    return found
 
 
 def _hollows(plot: Plot, ink: Ink, mask: Plane) -> list[Box]:

@@ -6,12 +6,19 @@ import numpy as np
 
 from plot2api_jax.figure import Series, Table
 from plot2api_jax.reading import colours, numbers
+from plot2api_jax.reading.boxes import around
 from plot2api_jax.reading.marks import fills
+from plot2api_jax.reading.marks.bars import find_base
 from plot2api_jax.reading.marks.blocks import Block
+from plot2api_jax.reading.marks.columns import find_columns
 from plot2api_jax.reading.plot import Plot
 
 
 def read(plot: Plot, blocks: Sequence[Block]) -> list[Series]:
+    if plot.scene.sketched:
+        blocks = [
+            Block(around(block.box for block in column), column[0].colour) for column in find_columns(plot, blocks)
+        ]
     if not blocks:
         return []
     tints = [0] * len(blocks) if plot.scene.sketched else colours.group([block.colour for block in blocks], 8)
@@ -27,11 +34,7 @@ def read(plot: Plot, blocks: Sequence[Block]) -> list[Series]:
     members = {
         i: [b for b, t in zip(blocks, tints, strict=True) if t in common and i in parts[common.index(t)]] for i in pure
     }
-    zero = (
-        plot.zero
-        if plot.down.numbered
-        else float(np.median([(b.box.bottom, b.box.top)[plot.down.slope > 0] for b in blocks]))
-    )
+    zero = find_base(plot, [[block] for block in blocks])
 
     def ends(block: Block) -> list[float]:
         return sorted((block.box.top, block.box.bottom), key=lambda row: abs(row - zero))
@@ -41,8 +44,6 @@ def read(plot: Plot, blocks: Sequence[Block]) -> list[Series]:
 
     stacked = opacity == 1 and len(pure) > 1 and _is_stack([members[i] for i in pure], zero)
     pure = sorted(pure, key=footing if stacked else lambda i: np.mean([block.box.x for block in members[i]]))
-    if not plot.down.numbered:
-        plot.down.offset = -plot.down.slope * zero
     found, scale = [], plot.down
     for i, entry in zip(pure, plot.names([seen[i] for i in pure], ("patch", "marker")), strict=True):
         own = blocks if stacked else members[i]
@@ -52,7 +53,7 @@ def read(plot: Plot, blocks: Sequence[Block]) -> list[Series]:
             [block for block in own if stacked or block.colour is seen[i] or colours.apart(block.colour, seen[i]) <= 8],
         )
         values = []
-        for middle in (edges[1:] + edges[:-1]) / 2:
+        for middle in [block.box.x for block in blocks] if plot.scene.sketched else (edges[1:] + edges[:-1]) / 2:
             here = [ends(block) for block in members[i] if block.box.left - 1 <= middle <= block.box.right + 1]
             near, far = (
                 pick((end[k] for end in here), key=lambda row: abs(row - zero), default=zero)

@@ -58,7 +58,13 @@ def find_strokes(plot: Plot) -> list[Stroke]:
 def _follow_all(plot: Plot, evidence: np.ndarray, ink: Colour, others: list[Stroke]) -> list[Stroke]:
     """Every stroke of one ink, the plainest first."""
     found: list[Stroke] = []
-    mask, inked = plot.mask("line"), evidence > 0
+    mask, inked = np.maximum(plot.mask("line"), plot.mask("point")), evidence > 0
+    solid = (
+        cv2.morphologyEx(
+            inked.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 2 * round(0.6 * plot.cell) + 1), np.uint8)
+        )
+        > 0
+    )
     while len(found) < 8 and evidence.any(0).mean() > 0.08:
         trace = _trimmed(strokes.follow(evidence), mask, plot.cell)
         seen, whole = np.isfinite(trace), strokes.filled(trace)
@@ -72,6 +78,12 @@ def _follow_all(plot: Plot, evidence: np.ndarray, ink: Colour, others: list[Stro
         beside = [np.abs(strokes.filled(other.trace) - whole) for other in others + found]
         reach = (thickness + 2) * np.hypot(1, np.nan_to_num(np.gradient(whole)))
         copied = np.any([gap <= reach for gap in beside], axis=0)[seen].mean() if beside else 0
+        # A thick or jagged stroke is followed twice, with no paper between the two ways.
+        for other in (each for each in others + found if colours.unlike(ink, each.colour, plot.paper, 0.3) < 30):
+            between = (strokes.filled(other.trace) + whole)[seen] / 2
+            rows, known = np.clip(np.nan_to_num(between), 0, plot.height - 1).astype(int), np.isfinite(between)
+            joined = solid[rows, np.flatnonzero(seen)] | (plot.mask("line")[rows, np.flatnonzero(seen)] > 0.6)
+            copied = max(copied, 1.3 * (joined & known).mean())
         on_mask = mask[np.clip(whole[span], 0, plot.height - 1).astype(int), np.flatnonzero(span)] > 0.3
         if copied < 0.75 and on_mask.mean() > 0.6 and (seen[span].mean() > 0.25 or not found):
             hidden = np.any([gap <= 2 * reach for gap in beside], axis=0) if beside else False
@@ -172,6 +184,8 @@ def read(plot: Plot, found: list[Stroke], centres: list[markers.Centre]) -> list
             centres[:] = [centre for centre in centres if centre not in own[i]]
         if len(points) <= 40:
             errors.add_to(plot, line, [(x, y) for x, y in points], scale)
+            if "errors" in plot.named and plot.across.numbered and not line.data.low:
+                errors.add_to(plot.turned(), line, [(y, x) for x, y in points], plot.across)
             slack = abs(scale.exact(0) - scale.exact(plot.height)) * 0.02
             spots = [Box(x, y, x, y).grown(2 * plot.cell, plot.cell) for x, y in points]
             printed.print_on(line, printed.beside(plot, spots, data.value, slack), slack)
@@ -181,12 +195,12 @@ def read(plot: Plot, found: list[Stroke], centres: list[markers.Centre]) -> list
 
 def _through_markers(plot: Plot, centres: list[markers.Centre]) -> list[tuple[Stroke, list[markers.Centre]]]:
     """Lines that show little but their markers: a row of one colour, with the mask of a line between them."""
-    found, mask = [], plot.mask("line")
+    found, mask = [], np.maximum(plot.mask("line"), plot.mask("point"))
     tints = colours.group([centre.colour for centre in centres], 45)
     for tint in set(tints):
         on = sorted((c for c, own in zip(centres, tints, strict=True) if own == tint), key=lambda centre: centre.x)
         xs, ys = np.array([(centre.x, centre.y) for centre in on]).T
-        if len(on) < 3 or np.percentile(np.diff(xs), 20) < 0.6 * plot.cell:
+        if len(on) < 3 or "point" in plot.named or np.percentile(np.diff(xs), 20) < 0.6 * plot.cell:
             continue
         trace = np.interp(np.arange(plot.width) + 0.5, xs, ys, left=np.nan, right=np.nan)
         columns = np.flatnonzero(np.isfinite(trace))
@@ -213,6 +227,11 @@ def _share_out(plot: Plot, found: list[Stroke], centres: list[markers.Centre]) -
         alike = [centre for centre in centres if on and colours.apart(centre.colour, on[0].colour) < 40]
         if sum(not any(centre in each for each in own) for centre in alike) > max(len(on), 3):
             on.clear()
+    # Bends, crossings and letters raise faint peaks on a line, which are no markers.
+    for on in filter(None, own):
+        usual = float(np.percentile([centre.chance for centre in on], 70))
+        faint = [centre for centre in on if centre.chance < max(0.55 * usual, 0.25) or usual < 0.4]
+        on[:], centres[:] = ([centre for centre in each if centre not in faint] for each in (on, centres))
     return [sorted(on, key=lambda centre: centre.x) for on in own]
 
 

@@ -21,6 +21,7 @@ class Centre:
     y: float
     colour: Colour
     radius: float
+    chance: float
 
 
 def find_centres(plot: Plot) -> list[Centre]:
@@ -46,7 +47,7 @@ def find_centres(plot: Plot) -> list[Centre]:
         if len(rows):
             x, y = (x + columns.mean() + window[1].start + 0.5) / 2, (y + rows.mean() + window[0].start + 0.5) / 2
         if not any(abs(x - other.x) + abs(y - other.y) < 0.6 * plot.cell for other in found[-30:]):
-            found.append(Centre(float(x), float(y), colour, radius))
+            found.append(Centre(float(x), float(y), colour, radius, float(chance[ys[i], xs[i]])))
     return found
 
 

@@ -10,6 +10,7 @@ from plot2api_jax.figure import Series, Table
 from plot2api_jax.reading import colours, numbers, printed
 from plot2api_jax.reading.boxes import Box, stretches
 from plot2api_jax.reading.marks.blocks import fill_of
+from plot2api_jax.reading.marks.drawn_blocks import ink_of
 from plot2api_jax.reading.plot import Plot
 from plot2api_jax.reading.profiles import Run, profile, runs
 from plot2api_jax.reading.words import Word, paragraphs
@@ -47,7 +48,7 @@ def read(plot: Plot) -> list[Series]:
     for start, end in reversed(list(zip([inner, *splits], [*splits, outer], strict=True))):
         ring = slice(max(start + 2, round(0.35 * end)), end - 2)
         slices = (
-            _drawn(plot, disc, edge[:, ring])
+            _drawn(plot, disc, edge[:, round(0.2 * end) : end - 2])
             if plot.scene.sketched
             else _painted(plot, pixels[:, ring], edge[:, ring], wordy[:, ring])
         )
@@ -116,14 +117,18 @@ def _painted(plot: Plot, ring: np.ndarray, edge: np.ndarray, wordy: np.ndarray) 
 
 def _borders(edge: np.ndarray) -> list[float]:
     """The angles at which an edge runs outwards."""
-    along = cv2.dilate(np.tile(edge[:, : -len(edge[0]) // 6], (3, 1)), np.ones((13, 1), np.uint8)).mean(1)
+    along = cv2.dilate(np.tile(edge[:, : -len(edge[0]) // 6], (3, 1)), np.ones((15, 1), np.uint8))
+    along = np.sqrt(np.prod([half.mean(1) for half in np.array_split(along, 2, axis=1)], axis=0))  # both halves
     floor = float(np.percentile(along, 20))
     found = stretches(along > floor + max(0.15, 0.42 * (along.max() - floor)))
     return [middle - _STEPS for start, end in found if _STEPS <= (middle := (start + end) / 2) < 2 * _STEPS]
 
 
 def _drawn(plot: Plot, disc: Box, edge: np.ndarray) -> list[Run]:
-    borders = _borders(edge) or [_STEPS / 4]
+    ink = unrolled(ink_of(plot).astype(np.float32), disc)[:, round(0.2 * _RADII) :][:, : edge.shape[1]]
+    borders = _borders(np.minimum(2 * cv2.dilate(edge, np.ones((9, 1), np.uint8)), ink[:, : edge.shape[1]])) or [
+        _STEPS / 4
+    ]
     found = []
     for start, end in zip(borders, [*borders[1:], borders[0] + _STEPS], strict=True):
         angle = (start + end) * np.pi / _STEPS

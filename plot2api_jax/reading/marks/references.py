@@ -44,9 +44,10 @@ def _rules(plot: Plot) -> list[tuple[int, colours.Colour, Dash]]:
     lines = []
     for start, end in stretches(spans & ((ends > 0.5) | (marked > 0.45)), 1):
         row = start + int(thin[start:end].mean(1).argmax())
-        strong = thin[row] >= 0.85 * np.percentile(thin[row], 85)
+        level = np.percentile(thin[row, inked[row] > 0], 55) if inked[row].any() else 0
+        strong = np.abs(thin[row] - level) <= 0.2 * level
         weight = float(thin[start:end, strong].sum(0).mean())
-        dash = strokes.dash_of(thin[row] > 0.5 * np.percentile(thin[row], 85), end - start)
+        dash = strokes.dash_of(thin[row] > 0.5 * level, end - start)
         lines.append((row, colours.commonest(pixels[row, strong]), dash, weight))
     found = []
     for row, ink, dash, weight in lines:

@@ -1,0 +1,39 @@
+"""Takes the paper out of a photograph: its tint, its shadows and its rules."""
+
+import cv2
+import numpy as np
+from jaxtyping import UInt8
+
+Pixels = UInt8[np.ndarray, "height width 3"]
+_FEWEST_RULES = 5
+
+
+def evenly_lit(pixels: Pixels) -> Pixels:
+    """As if on white paper, whatever its paper and its light were."""
+    if np.median(pixels[::4, ::4]) < 70:  # light ink on a dark board: keep each ink's hue
+        pixels = 255 - pixels.max(2, keepdims=True) + (pixels - pixels.min(2, keepdims=True))
+    small = cv2.resize(pixels, (48, 48), interpolation=cv2.INTER_AREA)
+    light = cv2.GaussianBlur(cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((21, 21), np.uint8)), (0, 0), 3)
+    return cv2.divide(pixels, cv2.resize(light, pixels.shape[1::-1]), scale=255)
+
+
+def ink_alone(pixels: Pixels) -> Pixels:
+    """A sketch as firm strokes on plain white."""
+    ink = 255 - evenly_lit(pixels)
+    for turned in (False, True):
+        plane = np.ascontiguousarray(ink.swapaxes(0, 1)) if turned else ink
+        dark, width = plane.max(2), plane.shape[1]
+        long = cv2.morphologyEx(
+            cv2.dilate(dark, np.ones((3, 5), np.uint8)), cv2.MORPH_OPEN, np.ones((1, width // 9 + 1), np.uint8)
+        )
+        long = cv2.morphologyEx(long, cv2.MORPH_TOPHAT, np.ones((11, 1), np.uint8))
+        # Unlike the sides of bars, rules go on into both margins.
+        starts = (long[1:] > 10) & (long[:-1] <= 10)
+        if min(np.median(part.sum(0)) for part in np.array_split(starts, 5, axis=1)) >= _FEWEST_RULES:
+            rule = np.minimum(long, np.percentile(long[long > 10], 75)) * 1.15
+            plane = np.clip(plane - rule[..., None], 0, 255).astype(np.uint8)
+            ink = np.ascontiguousarray(plane.swapaxes(0, 1)) if turned else plane
+    grain, firm = np.percentile(ink[::2, ::2].max(2), (55, 99.3))
+    return 255 - cv2.convertScaleAbs(
+        cv2.subtract(ink, np.full_like(ink, grain)), alpha=np.clip(190 / max(firm - grain, 1), 1, 3)
+    )
