@@ -129,13 +129,33 @@ class ViT(nn.Module):
 def attention(
     q: Float[Array, "batch queries heads size"], k: Heads, v: Heads
 ) -> Float[Array, "batch queries heads size"]:
-    # cuDNN's fused kernel takes 16-bit inputs only, and gains nothing for a single query.
-    if jax.default_backend() == "gpu" and q.dtype == jnp.bfloat16 and q.shape[1] > 1:
-        return jax.nn.dot_product_attention(q, k, v, implementation="cudnn")
+    # cuDNN's kernel takes 16-bit inputs and some sizes of head only, and gains nothing for a single query.
+    if q.dtype == jnp.bfloat16 and q.shape[1] > 1 and q.shape[-1] in range(8, 129, 8) and _has_cudnn_attention():
+        return _fused_attention(q, k, v)
     q, k, v = (rearrange(x, "b t h d -> b h t d") for x in (q, k, v))
     scores = jnp.einsum("bhqd,bhkd->bhqk", q * q.shape[-1] ** -0.5, k)
     weights = jax.nn.softmax(scores.astype(jnp.float32)).astype(v.dtype)
     return rearrange(jnp.einsum("bhqk,bhkd->bhqd", weights, v), "b h t d -> b t h d")
+
+
+def _has_cudnn_attention() -> bool:
+    """It needs an NVIDIA GPU from Ampere on. AMD's call themselves gfx."""
+    capability = str(getattr(jax.local_devices()[0], "compute_capability", ""))
+    return jax.default_backend() == "gpu" and not capability.startswith(("gfx", "5.", "6.", "7."))
+
+
+def _fused_attention(
+    q: Float[Array, "batch queries heads size"], k: Heads, v: Heads
+) -> Float[Array, "batch queries heads size"]:
+    """Its gradient refuses odd lengths, such as 196 patches and a CLS token, so those are padded and masked."""
+    queries, keys = q.shape[1], k.shape[1]
+    lengths: dict[str, Any] = {}
+    if queries % 2 or keys % 2:
+        # Under vmap, the kernel needs lengths that are batched as the pictures are, which a constant is not.
+        zeros = 0 * (q[:, 0, 0, 0] > 0).astype(jnp.int32)
+        lengths = {"query_seq_lengths": zeros + queries, "key_value_seq_lengths": zeros + keys}
+        q, k, v = (jnp.pad(x, ((0, 0), (0, x.shape[1] % 2), (0, 0), (0, 0))) for x in (q, k, v))
+    return jax.nn.dot_product_attention(q, k, v, implementation="cudnn", **lengths)[:, :queries]
 
 
 @jax.custom_vjp

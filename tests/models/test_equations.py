@@ -79,7 +79,7 @@ class Statement:
     def adapter(self, i, x, normed):
         down, up = f"tuning/project_down_{i}", f"tuning/project_up_{i}"
         if self.method == "adaptformer":
-            return self.dense(up, self.dense(down, x).clip(0))
+            return self.dense(up, self.dense(down, normed if self.options.get("reads") == "normed" else x).clip(0))
         x = normed if self.options.get("normed_input", True) else x
         v1 = self.method == "plot_adapter_v1"
         h = self.dense(down, x) if v1 else (x @ self.w["tuning/Ws"]) * self.w[f"{down}/C"] + self.w[f"{down}/B"]
@@ -120,7 +120,8 @@ class Statement:
         ("plot_adapter_v2", 1, {"normed_input": False}),
         ("plot_adapter_v2", 0, {"token_mixer": "3x3+5x5+7x7", "attention": "spatial", "channel_mixer": "single"}),
         ("plot_adapter_v2", 0, {"token_mixer": "stacked", "channel_mixer": "wide"}),
-        ("adaptformer", 0, {}),
+        ("adaptformer", 0, {"normed_input": True}),
+        ("adaptformer", 0, {"reads": "normed"}),
         ("vpt", 0, {}),
         ("vpt", 1, {}),
     ],

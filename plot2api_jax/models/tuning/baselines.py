@@ -1,6 +1,6 @@
 """The tuning methods that Plot-Adapter is compared with."""
 
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 import flax.linen as nn
 import jax.numpy as jnp
@@ -47,6 +47,8 @@ class AdaptFormer(Tuning):
 
     scale: float = 0.1
     dropout: float = 0.1
+    # Its own paper feeds it x, and Plot-Adapter's LN(x). Not `normed_input`, which stored adapters set and ignore.
+    reads: Literal["x", "normed"] = "x"
 
     @property
     def fixed_blocks(self) -> int:
@@ -54,7 +56,7 @@ class AdaptFormer(Tuning):
 
     @nn.compact
     def beside_mlp(self, index: int, x: Tokens, normed: Tokens, train: bool) -> Tokens:
-        width = self.architecture.width
+        width, x = self.architecture.width, normed if self.reads == "normed" else x
         h = nn.relu(nn.Dense(self.size, kernel_init=fan_in_uniform(width), name=f"project_down_{index}")(x))
         h = nn.Dropout(self.dropout, name=f"drop_{index}")(h, deterministic=not train)
         return self.scale * nn.Dense(width, kernel_init=nn.initializers.zeros, name=f"project_up_{index}")(h)
