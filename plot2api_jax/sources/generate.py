@@ -24,7 +24,7 @@ from plot2api_jax.sources.generated_folder import claimed, encode
 from plot2api_jax.writers import LIBRARIES
 
 LANGUAGES = ("python", "r")
-STYLES = ("plot", "sketch", "non-plot", "described")
+STYLES = ("plot", "sketch", "non-plot", "described", "chart", "unusual")
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 # Pictures in flight for each worker: enough that one slow picture starves nobody, few enough to bound memory.
 _AHEAD = 8
@@ -50,6 +50,11 @@ class Series:
             raise ConfigError(f"the style must be one of {', '.join(STYLES)}, not {self.style!r}")
         if self.library is not None and (self.style != "described" or self.library not in LIBRARIES):
             raise ConfigError(f"the library must be one of {', '.join(LIBRARIES)}, and goes with the style 'described'")
+        if self.style == "chart" and self.language != "python":
+            raise ConfigError(
+                "charts are labelled in python, since their calls leave some geoms unknown; "
+                "an R adapter learns from such a source with 'labels_in': 'python'"
+            )
         if not 0 <= self.non_plots <= 1:
             raise ConfigError(f"the share of non-plots must be from 0 to 1, not {self.non_plots}")
         if self.seed < 0:
@@ -61,6 +66,8 @@ class Series:
         if self.style == "described":
             library = self.library or ("ggplot2" if self.language == "r" else "matplotlib")
             return _generator("described")(self.seed, index, library, self.language)
+        if self.style in ("chart", "unusual"):
+            return _generator("charts" if self.style == "chart" else "unusual")(self.seed, index)
         if self.style == "sketch":
             return _generator("sketches")(self.seed, index, self.language)
         return _generator("ggplot_plots" if self.language == "r" else "matplotlib_plots")(self.seed, index)
@@ -82,11 +89,13 @@ def generate(
     non_plots: float = 0.04,
     library: str | None = None,
     force: bool = False,
+    mix_editions: bool = True,
 ) -> None:
     """Makes `out` a data folder of `count` pictures, drawing only those that it lacks.
 
     `non_plots` is the share of pictures without a plot. `force` starts afresh, replacing what `generate` wrote.
     `library` draws the style "described"; the language's own does by default.
+    `mix_editions` lets a folder that another release's generators began grow, with a warning.
     Workers are spawned, so a script that asks for more than one needs an `if __name__ == "__main__"` guard.
     """
     series = Series(language, style, seed, non_plots, library)
@@ -95,7 +104,7 @@ def generate(
         if value < 1:
             raise ConfigError(f"{name} must be 1 or more, not {value}")
     try:
-        with claimed(out, settings, count, force=force) as folder:
+        with claimed(out, settings, count, force=force, extend=mix_editions) as folder:
             with (
                 contextlib.closing(_pictures(series, folder.missing(), workers)) as pictures,
                 tqdm(total=count, initial=count - sum(1 for _ in folder.missing()), unit="picture") as progress,

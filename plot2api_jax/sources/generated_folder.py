@@ -19,6 +19,8 @@ from plot2api_jax.storage import OutputFolder, locked
 
 log = logging.getLogger(__name__)
 
+# Raise it when a seed comes to give other pictures. A folder that names none has edition 1, of release 0.1.0.
+EDITION = 2
 _SETTINGS, _JOURNAL, _LABELS, _SHEET = "generated.json", ".journal", "labels.csv", "contact_sheet.jpg"
 _SHEET_COLUMNS, _SHEET_PICTURES = 8, 64
 _CELL_WIDTH, _CELL_HEIGHT, _CAPTION_HEIGHT = 240, 190, 16
@@ -31,8 +33,13 @@ def encode(image: Image.Image) -> bytes:
 
 
 @contextlib.contextmanager
-def claimed(root: Path, settings: Mapping[str, object], count: int, *, force: bool) -> Iterator["GeneratedFolder"]:
-    """Holds a folder for a run of `count` pictures. With `force`, a new series takes the old one's place at the end."""
+def claimed(
+    root: Path, settings: Mapping[str, object], count: int, *, force: bool, extend: bool
+) -> Iterator["GeneratedFolder"]:
+    """Holds a folder for a run of `count` pictures. With `force`, a new series takes the old one's place at the end.
+
+    Without `extend`, no picture is added to those of another edition of the generators.
+    """
     # Checked before locking too, so that no lock file is left in a folder that is refused.
     GeneratedFolder(root, settings, count, force=force)
     with locked(root):
@@ -41,7 +48,21 @@ def claimed(root: Path, settings: Mapping[str, object], count: int, *, force: bo
             with folder.output.replacing(last=_SETTINGS) as draft:
                 yield GeneratedFolder(draft, settings, count, force=False)
         else:
+            if folder.edition != EDITION:
+                _meet_other_edition(folder, root, extend)
             yield folder
+
+
+def _meet_other_edition(folder: "GeneratedFolder", root: Path, extend: bool) -> None:
+    """The folder goes on naming the edition that began it, so it is never taken for one of today's."""
+    origin = (
+        f"{root} was begun by edition {folder.edition} of the generators, and edition {EDITION} draws other pictures"
+    )
+    missing = sum(1 for _ in folder.missing())
+    if missing and not extend:
+        raise StorageError(f"{origin}; delete that folder to draw them all again")
+    added = f" Those are kept, and {missing} of today's are added." if missing else " It is kept as it is."
+    log.warning(f"{origin}.{added} For today's alone, draw into another folder.")
 
 
 class GeneratedFolder:
@@ -71,6 +92,7 @@ class GeneratedFolder:
         else:
             self._check_resumable(found)
         self._has_settings = bool(found)
+        self.edition = found.get("edition", 1) if found else EDITION
         self._adds_rows = self._listed is not None and self._listed <= count and self.output.is_edited(_LABELS)
         names = [*([] if found else [_SETTINGS]), *([] if self._adds_rows else [_LABELS])]
         self.output.check([*names, *([_SHEET] if force else []), *map(_name, self.missing())])
@@ -81,7 +103,7 @@ class GeneratedFolder:
     def add(self, index: int, content: bytes, labels: tuple[str, ...]) -> None:
         if not self._has_settings:
             # Saved with the first picture, so that a run which cannot start does not tie up the folder.
-            self.output.write(_SETTINGS, json.dumps(self._settings, indent=2) + "\n")
+            self.output.write(_SETTINGS, json.dumps({**self._settings, "edition": EDITION}, indent=2) + "\n")
             self._has_settings = True
         self.output.write(_name(index), content)
         # Few label sets exist, so sharing the strings keeps a picture's cost in memory small.

@@ -1,4 +1,5 @@
 import argparse
+import json
 import os
 
 import pytest
@@ -8,6 +9,7 @@ from plot2api_jax.cli import generate as command
 from plot2api_jax.errors import ConfigError, MissingProgramError, StorageError
 from plot2api_jax.folders import read_folder
 from plot2api_jax.sources import generate as driver
+from plot2api_jax.sources import generated_folder
 from plot2api_jax.sources.drawing import Drawing
 from plot2api_jax.storage import locked
 
@@ -54,6 +56,8 @@ def test_one_and_two_workers_write_the_same_files(tmp_path):
         ("r", "plot", ("ggplot_plots", 0)),
         ("r", "sketch", ("sketches", 0, "r")),
         ("python", "non-plot", ("non_plots", 0)),
+        ("python", "chart", ("charts", 0)),
+        ("r", "unusual", ("unusual", 0)),
     ],
 )
 def test_language_and_style_choose_the_generator(tmp_path, drawn, language, style, expected):
@@ -111,6 +115,30 @@ def test_a_foreign_folder_is_left_alone_and_force_keeps_its_files(tmp_path, draw
         make(tmp_path / "notes.txt", force=True)
     make(tmp_path, force=True)
     assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
+def test_charts_have_no_labels_in_r(tmp_path):
+    with pytest.raises(ConfigError, match="'labels_in': 'python'"):
+        make(tmp_path, language="r", style="chart")
+
+
+def test_pictures_of_an_earlier_edition_are_never_taken_for_todays(tmp_path, drawn, monkeypatch):
+    warnings, settings = [], tmp_path / "generated.json"
+    monkeypatch.setattr(generated_folder.log, "warning", warnings.append)
+    make(tmp_path)
+    make(tmp_path)
+    stored = json.loads(settings.read_text())
+    assert stored.pop("edition") == generated_folder.EDITION and not warnings
+    settings.write_text(json.dumps(stored))
+    before = files(tmp_path)
+    with pytest.raises(StorageError, match="begun by edition 1"):
+        make(tmp_path, count=6, mix_editions=False)
+    make(tmp_path, mix_editions=False)
+    assert files(tmp_path) == before and "kept as it is" in warnings[0]
+    make(tmp_path, count=6)
+    assert "2 of today's are added" in warnings[1] and "edition" not in settings.read_text()
+    make(tmp_path, force=True)
+    assert "edition" in settings.read_text() and len(warnings) == 2
 
 
 def as_version_1(folder):
