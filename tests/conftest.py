@@ -30,6 +30,14 @@ def pytest_make_collect_report(collector):
     return _unless_skipped((yield))
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Only through `real_cache` can a test reach the hub's weights."""
+    for item in items:
+        if "real_cache" in item.fixturenames:
+            item.add_marker(pytest.mark.network)
+
+
 def _unless_skipped(report):
     if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("PLOT2API_NO_SKIPS"):
         report.outcome, report.longrepr = "failed", f"PLOT2API_NO_SKIPS is set: {report.longrepr[2]}"

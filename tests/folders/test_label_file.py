@@ -96,3 +96,9 @@ def test_written_text_stays_text_and_reads_back(tmp_path):
     with (tmp_path / "labels.csv").open(newline="") as file:
         assert not [row for row in csv.reader(file) if row[0][0] in "=+-@"]
     assert [example.name for example in read_folder(tmp_path).examples] == names
+
+
+@pytest.mark.parametrize("cell", ["<b>bar</b>", "**bar**", "bar &amp; plot", "[bar](bar.html)", "<td>bar</td> plot"])
+def test_html_or_markdown_in_a_label_is_refused(tmp_path, cell):
+    (problem,) = listed(tmp_path, CLEAN.replace("bar plot", cell)).problems
+    assert "labels.csv:2: the labels cell has a stray bracket or markup" in problem
