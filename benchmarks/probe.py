@@ -48,7 +48,7 @@ def main() -> None:
     runner = Runner(Classifier(spec, 1, args.dtype), Devices(config.train.batch), cache_features=True)
     pictures, scaler = corpus.train + corpus.validation, StandardScaler()
     inputs = scaler.fit_transform(mean_tokens(runner, pictures))
-    columns = corpus.targets(pictures).T[: len(corpus.labels)]
+    columns = corpus.targets(pictures)["apis"].values.T
     probes = [LogisticRegression(C=INVERSE_PENALTY, tol=1e-3, max_iter=300).fit(inputs, truth) for truth in columns]
     for name, test in corpus.tests.items():
         inputs = scaler.transform(mean_tokens(runner, test))

@@ -16,5 +16,5 @@ def get_config(train: str = "", test: str = "", start: str = "", catalogue: str 
     config.data.train = ({"folder": train},) if train else ()
     config.data.test = ({"folder": test},) if test else ()
     config.data.balance = 0.5
-    config.train.update(rate=3e-3, weight_decay=0.3)
+    config.train.update(rate=3e-3, weight_decay=0.3, patience=2)
     return config

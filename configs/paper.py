@@ -39,7 +39,9 @@ def get_config(
     config.model.update(trim=False, head_dropout=0.0)
     config.model.head = "mean" if backbone == "siglip" else "cls"  # SigLIP has no CLS token
     config.train.update(epochs=100, min_steps=0, batch=32, evaluations=100, average=0.0, softmax_weight=0.0)
-    config.train.update(loss="sigmoid", optimiser="adam")
+    config.train.update(loss="sigmoid", optimiser="adam", select="map")
+    if method == "adaptformer":
+        config.model.options.reads = "normed"  # as Plot-Adapter's section 4.1 has it, so all rows get one input
     if recipe == "printed":
         config.model.update(mean=(0.892, 0.894, 0.894), std=(0.207, 0.188, 0.196))
         config.model.options.scale = 0.1

@@ -1,4 +1,7 @@
-"""What the recipes of the two shipped adapters share."""
+"""What the recipes of the two shipped adapters share.
+
+Those adapters learnt from edition 1 of the generators, so these recipes now draw other pictures than they saw.
+"""
 
 from ml_collections import ConfigDict
 from plot2api_jax.configs import defaults

@@ -27,12 +27,13 @@ def get_config(
     config = paper.get_config(dataset, source, train, test, network, method, recipe=recipe)
     config.data.update(flip=augment, erase=0.5 * augment)
     config.model.image_size = 300 if network == "efficientnet_b3" else 224
-    config.model.update({"mean": (0.5,) * 3, "std": (0.5,) * 3} if network == "inception_v1" else paper.IMAGENET)
     config.model.options = ConfigDict(
         {"alpha": 10.0 if dataset == "r32" else 1.0, "vectors": vectors, "weights": weights}
     )
     if recipe == "printed":
-        config.train.update(rate=1e-4, tuning_rate=1e-4)
-    else:  # BatchNorm lets a network take a higher rate
+        config.train.update(rate=1e-4, tuning_rate=1e-4, schedule="constant")
+    else:
+        config.model.update({"mean": (0.5,) * 3, "std": (0.5,) * 3} if network == "inception_v1" else paper.IMAGENET)
+        # BatchNorm lets a network take a higher rate.
         config.train.tuning_rate = 1e-4 if network == "vgg16" else 1e-3
     return config

@@ -20,6 +20,7 @@ def get_config(
     return {
         "title": "SPGNN and the networks that it is compared with",
         "note": f"mAP, with the {recipe} recipe.",
+        "by_api": True,  # the paper's Tables III to V
         "runs": [
             {
                 "row": row,

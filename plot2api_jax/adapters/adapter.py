@@ -6,6 +6,7 @@ import numpy as np
 from jaxtyping import Float
 
 from plot2api_jax.catalogue import Catalogue
+from plot2api_jax.models.outputs import column_names, named
 from plot2api_jax.models.spec import ModelSpec
 
 
@@ -17,6 +18,7 @@ class Calibration:
     biases: tuple[float, ...]
     thresholds: tuple[float, ...]
     floor: float | None = None  # if even the best label scores less, nothing is recommended
+    usual: tuple[tuple[str, str], ...] = ()  # pairs of a label, and the more usual one that draws the same picture
 
     @classmethod
     def identity(cls, outputs: int) -> "Calibration":
@@ -28,7 +30,7 @@ class Calibration:
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Adapter:
-    """The model has one output for each label and, if `detects_plots`, a last one for "this is a plot"."""
+    """The model has one output for each label and, if `detects_plots`, one for `IS_PLOT`."""
 
     spec: ModelSpec
     backbone_fingerprint: str
@@ -40,8 +42,20 @@ class Adapter:
     shipped: bool = False  # read from this package's own folder
 
     @property
+    def columns(self) -> tuple[str, ...]:
+        return column_names(self.labels, self.detects_plots)
+
+    @property
     def outputs(self) -> int:
-        return len(self.labels) + self.detects_plots
+        return len(self.columns)
+
+    @property
+    def thresholds(self) -> dict[str, float]:
+        return dict(zip(self.columns, self.calibration.thresholds, strict=True))
+
+    def named(self, columns: np.ndarray) -> dict[str, np.ndarray]:
+        """`apis` and `plot`, of an array with a column for each output."""
+        return named(columns, len(self.labels))
 
 
 def sigmoid(logits: np.ndarray) -> np.ndarray:

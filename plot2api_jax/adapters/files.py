@@ -15,6 +15,7 @@ from plot2api_jax.adapters.adapter import Adapter, Calibration
 from plot2api_jax.catalogue import LANGUAGES, Catalogue, load_catalogue
 from plot2api_jax.errors import AdapterError, BackboneError, CatalogueError, ConfigError
 from plot2api_jax.models.backbones import find_backbone
+from plot2api_jax.models.outputs import IS_PLOT, column_names
 from plot2api_jax.models.spec import ModelSpec
 
 FORMAT_VERSION = 1
@@ -86,13 +87,17 @@ def _from_config(config: dict[str, Any], folder: Path, backbone: str | None) -> 
     if source.revision and trained_on["revision"] and wanted != found:
         raise AdapterError(f"{folder} was trained on {'@'.join(wanted)}, not on {source.id}@{source.revision}")
     labels, gate = tuple(config["labels"]), config["plot_detector"]
-    outputs = [*(config["scores"][label] for label in labels), *([gate] if gate else [])]
+    stored = config["scores"] | {IS_PLOT: gate}
+    outputs = [stored[name] for name in column_names(labels, bool(gate))]
     biases, thresholds = (tuple(float(output[key]) for output in outputs) for key in ("bias", "threshold"))
     catalogue = config["catalogue"]
     scale = float(config["logit_scale"])
     floor = None if config.get("floor") is None else float(config["floor"])
     if not 0 <= (floor or 0) <= 1:
         raise ValueError("floor must be from 0 to 1")
+    usual = tuple(config.get("usual", {}).items())
+    if any(rarer == label or not {rarer, label} <= set(labels) for rarer, label in usual):
+        raise ValueError("usual must pair each of its labels with another")
     if not labels or len(set(labels)) < len(labels):
         raise ValueError("its labels are missing or repeated")
     if not (0 < scale < math.inf and all(map(math.isfinite, biases)) and all(0 <= t <= 1 for t in thresholds)):
@@ -105,7 +110,7 @@ def _from_config(config: dict[str, Any], folder: Path, backbone: str | None) -> 
         labels=labels,
         detects_plots=bool(gate),
         catalogue=catalogue and load_catalogue(folder / CATALOGUE if catalogue == f"./{CATALOGUE}" else catalogue),
-        calibration=Calibration(scale, biases, thresholds, floor),
+        calibration=Calibration(scale, biases, thresholds, floor, usual),
         weights=_read_weights(folder / WEIGHTS),
         shipped=shipped,
     )
@@ -132,7 +137,9 @@ def _weights_file(weights: dict[str, np.ndarray], half: bool) -> bytes:
 
 def adapter_config(adapter: Adapter) -> dict[str, Any]:
     model, source, calibration = adapter.spec.to_dict(), adapter.spec.source, adapter.calibration
-    outputs = [{"bias": b, "threshold": t} for b, t in zip(calibration.biases, calibration.thresholds, strict=True)]
+    columns = zip(adapter.columns, calibration.biases, calibration.thresholds, strict=True)
+    outputs = {name: {"bias": bias, "threshold": threshold} for name, bias, threshold in columns}
+    optional = {"floor": calibration.floor, "usual": dict(calibration.usual) or None}
     catalogue = adapter.catalogue
     return {
         "format_version": FORMAT_VERSION,
@@ -146,9 +153,9 @@ def adapter_config(adapter: Adapter) -> dict[str, Any]:
         "labels": list(adapter.labels),
         "catalogue": catalogue and (catalogue.name if _is_built_in(catalogue) else f"./{CATALOGUE}"),
         "logit_scale": calibration.scale,
-        "scores": dict(zip(adapter.labels, outputs, strict=False)),
-        "plot_detector": outputs[-1] if adapter.detects_plots else None,
-    } | ({} if calibration.floor is None else {"floor": calibration.floor})
+        "scores": {label: outputs[label] for label in adapter.labels},
+        "plot_detector": outputs.get(IS_PLOT),
+    } | {key: value for key, value in optional.items() if value is not None}
 
 
 def _is_built_in(catalogue: Catalogue) -> bool:

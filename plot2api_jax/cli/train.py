@@ -15,6 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_config_option(parser)
     parser.add_argument("--workdir", type=Path, metavar="DIR", help="the run's folder (default: runs/CONFIG)")
     parser.add_argument("--json", action="store_true", help="print the figures as JSON")
+    parser.add_argument("--force", action="store_true", help="replace an adapter or a report that was edited in DIR")
     several = parser.add_argument_group("several hosts", "Run the same command on each, with a shared workdir.")
     several.add_argument("--distributed", action="store_true", help="join the processes of a Slurm or Open MPI job")
     several.add_argument("--coordinator", metavar="IP:PORT", help="or by hand: where process 0 listens")
@@ -40,8 +41,8 @@ def run(args: argparse.Namespace) -> int:
     workdir = args.workdir or Path("runs", Path(split_name(args.config)[0]).stem)
     with hosts.joined(*by_hand) if args.distributed or args.coordinator else contextlib.nullcontext():
         if is_segmenter(config):
-            return _train_segmenter(config, workdir, args.json)
-        results = train_and_evaluate(config, workdir)
+            return _train_segmenter(config, workdir, args.json, args.force)
+        results = train_and_evaluate(config, workdir, args.force)
     if not hosts.leads():
         return 0
     if args.json:
@@ -49,15 +50,15 @@ def run(args: argparse.Namespace) -> int:
     else:
         for name, result in results.items():
             print(f"{name}: {headline(result) if name == 'validation' else table(result)}\n")
-    logging.getLogger(__name__).info(f"Wrote {workdir / 'adapter'} and {workdir / 'report.html'}")
+    logging.getLogger(__name__).info(f"See {workdir / 'adapter'} and {workdir / 'report.html'}")
     return 0
 
 
-def _train_segmenter(config: Any, workdir: Path, as_json: bool) -> int:
+def _train_segmenter(config: Any, workdir: Path, as_json: bool, force: bool) -> int:
     from plot2api_jax.training import hosts
     from plot2api_jax.training.segmenting import train_segmenter
 
-    figures = train_segmenter(config, workdir)
+    figures = train_segmenter(config, workdir, force)
     if hosts.leads():
         rows = (f"{part:<12}{100 * iou:5.1f}" for part, iou in (figures["iou"] | {"mean": figures["score"]}).items())
         print(json.dumps(figures) if as_json else "\n".join(["part          IoU", *rows]))

@@ -8,18 +8,21 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from jaxtyping import Float
 from ml_collections import ConfigDict
 
+from plot2api_jax.catalogue import LANGUAGES, Catalogue
 from plot2api_jax.data.entries import check_entry, load_entry
 from plot2api_jax.data.prepare import Picture, in_both
 from plot2api_jax.data.splits import pick_validation, subset
+from plot2api_jax.data.translation import relabelled
 from plot2api_jax.errors import ConfigError, DataError
 from plot2api_jax.images import Preprocessing
+from plot2api_jax.models.outputs import Target
 
 log = logging.getLogger(__name__)
 # Fewer pictures without labels than this are too few to learn what is not a plot.
 MIN_NON_PLOTS = 20
+_ADDED_SEED = 7001  # of the non-plots that are added, apart from the seeds that people choose
 
 
 @dataclasses.dataclass
@@ -40,20 +43,33 @@ class Corpus:
         self.train = [picture for source in self.sources for picture in source.train]
         self.validation = [picture for source in self.sources for picture in source.validation]
         self.labels = tuple(sorted({label for picture in self.train for label in picture.labels}))
-        self.detects_plots = sum(not picture.labels for picture in self.train) >= MIN_NON_PLOTS
+        self.detects_plots = sum(not picture.is_plot for picture in self.train) >= MIN_NON_PLOTS
 
-    def targets(self, pictures: Sequence[Picture]) -> Float[np.ndarray, "pictures outputs"]:
-        """A column for each label, and a last one for "is a plot" if the corpus can teach that."""
-        rows = [[label in p.labels for label in self.labels] + [bool(p.labels)] * self.detects_plots for p in pictures]
-        return np.array(rows, np.float32).reshape(len(pictures), len(self.labels) + self.detects_plots)
+    def targets(self, pictures: Sequence[Picture]) -> dict[str, Target]:
+        """`apis` has a column for each label. `plot` has one if the corpus can teach that, and else none."""
+        shape = (len(pictures), len(self.labels))
+        apis = np.array([[label in p.labels for label in self.labels] for p in pictures], np.float32).reshape(shape)
+        known = np.array([[label not in p.unknown for label in self.labels] for p in pictures], bool).reshape(shape)
+        plot = np.array([p.is_plot for p in pictures], np.float32)[:, None].repeat(self.detects_plots, 1)
+        return {"apis": Target(apis, known), "plot": Target(plot, np.ones(plot.shape, bool))}
 
     def fingerprint(self) -> str:
         parts = [[(p.digest, p.labels) for p in part] for part in (self.train, self.validation, *self.tests.values())]
         return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:20]
 
 
-def load_corpus(data: ConfigDict, preprocessing: Preprocessing, generated: Path, seed: int) -> Corpus:
-    """Generates what the config asks for into `generated`, prepares every source, and splits validation off."""
+def load_corpus(
+    data: ConfigDict,
+    preprocessing: Preprocessing,
+    generated: Path,
+    seed: int,
+    catalogue: Catalogue | None = None,
+    detects_plots: bool = False,
+) -> Corpus:
+    """Generates what the config asks for into `generated`, prepares every source, and splits validation off.
+
+    Training labels are put in the terms of a built-in `catalogue`. `detects_plots` adds non-plots if need be.
+    """
     if not data.train:
         raise ConfigError("the config names no training data")
     for split in ("train", "test"):
@@ -84,10 +100,21 @@ def load_corpus(data: ConfigDict, preprocessing: Preprocessing, generated: Path,
         pictures = subset([picture for picture in pictures if picture not in left_out], entry.get("only"), seed)
         if not pictures:
             raise DataError(f"every picture of {name} is also a test picture")
-        held = pick_validation(pictures, entry.get("validation", data.validation), seed)
+        share, language = entry.get("validation", data.validation), entry.get("labels_in")
+        if catalogue and catalogue.name in LANGUAGES.values():
+            pictures = [relabelled(picture, language, catalogue) for picture in pictures]
+            if language and LANGUAGES[language] != catalogue.name:
+                share = 0  # too much about them is unknown to judge an answer by
+        held = pick_validation(pictures, share, seed)
         parts = [[picture for picture in pictures if (picture in held) == side] for side in (False, True)]
         sources.append(Source(name, "generate" in entry, entry.get("repeat", 1), *parts))
     _keep_validation_unseen(sources)
+    if detects_plots and data.non_plots and not Corpus(sources, tests).detects_plots:
+        count = max(data.non_plots, MIN_NON_PLOTS)
+        log.info(f"Adding {count} generated non-plots, so that the adapter goes on turning such pictures away")
+        added = {"generate": {"language": "python", "style": "non-plot", "count": count, "seed": _ADDED_SEED}}
+        name, pictures = load_entry(added, "train", preprocessing, generated)
+        sources.append(Source(name, True, 1, pictures, []))
     corpus = Corpus(sources, tests)
     if not corpus.labels:
         raise DataError("no training picture has a label")

@@ -13,6 +13,7 @@ from plot2api_jax.images import Preprocessing
 
 Entry = Mapping[str, Any]
 _KINDS = ({"folder"}, {"dataset", "source"}, {"generate"})
+_NAMING = ("language", "style", "library", "seed")
 _COUNT = (lambda value: isinstance(value, int) and value > 0, "a whole number above 0")
 _ANYWHERE = {"only": _COUNT, "labels_in": (lambda value: value in tuple(LANGUAGES), " or ".join(LANGUAGES))}
 _SHARE = (lambda value: isinstance(value, int | float) and 0 <= value <= 0.5, "from 0 to 0.5")
@@ -29,8 +30,11 @@ def check_entry(entry: Any, split: str) -> None:
     for key, (holds, rule) in options.items():
         if key in entry and not holds(entry[key]):
             raise ConfigError(f"a source's {key!r} must be {rule}, not {entry[key]!r}")
-    if "generate" in entry and not {"language", "style", "count", "seed"} <= set(entry["generate"]):
-        raise ConfigError(f"a source's 'generate' needs language, style, count and seed, not {entry['generate']!r}")
+    if "generate" in entry and set(entry["generate"]) - {"library"} != {"language", "style", "count", "seed"}:
+        raise ConfigError(
+            f"a source's 'generate' needs language, style, count and seed, and may have library; {entry['generate']!r} "
+            "does not fit"
+        )
 
 
 def load_entry(entry: Entry, split: str, preprocessing: Preprocessing, generated: Path) -> tuple[str, list[Picture]]:
@@ -44,7 +48,8 @@ def load_entry(entry: Entry, split: str, preprocessing: Preprocessing, generated
         return f"{entry['dataset']}/{split}", splits["train" if entry["dataset"] == "folder" else split]
     from plot2api_jax.sources.generate import generate
 
-    name = "{language}-{style}-{seed}".format(**entry["generate"])
+    name = "-".join(str(entry["generate"][key]) for key in _NAMING if key in entry["generate"])
     with storage.locked(generated, wait=True):  # the processes of one run share this folder
-        generate(generated / name, **entry["generate"], workers=min(os.cpu_count() or 1, 8), non_plots=0)
+        workers = min(os.cpu_count() or 1, 8)
+        generate(generated / name, **entry["generate"], workers=workers, non_plots=0, mix_editions=False)
     return f"generated/{name}", prepare("folder", generated / name, preprocessing)["train"]

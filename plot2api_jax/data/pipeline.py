@@ -20,7 +20,7 @@ _READ = grain.ReadOptions(num_threads=_THREADS, prefetch_buffer_size=_THREADS + 
 def epoch_of(corpus: Corpus, balance: float) -> list[Picture]:
     """One epoch's pictures. Each comes as often as its source says, and more often if it has a rare class."""
     repeats = np.array([source.repeat for source in corpus.sources for _ in source.train])
-    targets = corpus.targets(corpus.train)[:, : len(corpus.labels)]
+    targets = corpus.targets(corpus.train)["apis"].values
     counts = repeats @ targets
     rarity = (targets * (counts.mean() / counts) ** balance).max(1).clip(1, 20)
     repeats = np.rint(repeats * rarity).astype(int)
@@ -34,7 +34,8 @@ def example_loader(
     flip, erase = data.flip, data.erase
 
     def load(picture: Picture, random: np.random.Generator) -> dict[str, Any]:
-        return {"inputs": augment(read(picture), random, flip, erase, mean), "targets": corpus.targets([picture])[0]}
+        targets = jax.tree.map(lambda rows: rows[0], corpus.targets([picture]))
+        return {"inputs": augment(read(picture), random, flip, erase, mean), "targets": targets}
 
     return load
 

@@ -31,6 +31,11 @@ class Picture:
     digest: str
     records: Any = dataclasses.field(default=None, repr=False)
     index: int = 0
+    unknown: frozenset[str] = frozenset()  # labels that may or may not hold
+
+    @property
+    def is_plot(self) -> bool:
+        return bool(self.labels or self.unknown)
 
     def pixels(self) -> UInt8[np.ndarray, "size size 3"]:
         return self.records[self.index]["pixels"]

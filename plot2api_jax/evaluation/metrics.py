@@ -69,8 +69,11 @@ class Scored:
         """
         if (estimate := mean(ap := self.ap(among))) is None:
             return None
-        low, middle, high = np.percentile(np.mean([self._resampled[label] for label in ap], 0), [2.5, 50, 97.5])
-        return np.clip([estimate + (low - middle), estimate + (high - middle)], 0, 100).tolist()
+        return np.clip(centred_interval(estimate, self.resampled_map(ap)), 0, 100).tolist()
+
+    def resampled_map(self, among: Collection[str]) -> Float[np.ndarray, " resamples"]:
+        """The resamples follow from the number of pictures alone, so two models' figures on one split are paired."""
+        return np.mean([self._resampled[label] for label in among], 0)
 
     @functools.cached_property
     def _resampled(self) -> dict[str, Float[np.ndarray, " resamples"]]:
@@ -82,6 +85,11 @@ class Scored:
         }
 
 
+def centred_interval(estimate: float, resamples: Float[np.ndarray, " resamples"]) -> list[float]:
+    low, middle, high = np.percentile(resamples, [2.5, 50, 97.5])
+    return [float(estimate + (low - middle)), float(estimate + (high - middle))]
+
+
 def mean(ap: dict[str, float]) -> float | None:
     return float(np.mean(list(ap.values()))) if ap else None
 
@@ -90,7 +98,7 @@ def summarise(scored: Scored, catalogue: Catalogue | None) -> dict:
     """The figures that `evaluate` prints, in percent. `docs/results.md` defines them."""
     core = catalogue.core if catalogue else ()
     common = [label for label, count in scored.positives.items() if count >= MIN_POSITIVES]
-    headline = [label for label in common if label in core]
+    headline = _headline_labels(scored, catalogue)
     present = {label for truth in scored.truths for label in truth}
     ap = scored.ap()
     return {
@@ -104,3 +112,14 @@ def summarise(scored: Scored, catalogue: Catalogue | None) -> dict:
         "classes": {label: {"ap": ap.get(label), "positives": count} for label, count in scored.positives.items()},
         "unscored": sorted(present - set(scored.labels)),
     }
+
+
+def resampled(scored: Scored, catalogue: Catalogue | None) -> dict[str, list[float]]:
+    """The figures that have intervals, on each resample."""
+    labels = {"map": list(scored.ap()), "core_map": _headline_labels(scored, catalogue)}
+    return {figure: scored.resampled_map(among).round(3).tolist() for figure, among in labels.items() if among}
+
+
+def _headline_labels(scored: Scored, catalogue: Catalogue | None) -> list[str]:
+    core = catalogue.core if catalogue else ()
+    return [label for label, count in scored.positives.items() if count >= MIN_POSITIVES and label in core]

@@ -10,10 +10,11 @@ import numpy as np
 from matplotlib.figure import Figure
 from PIL import Image
 
-from plot2api_jax.adapters.adapter import sigmoid
+from plot2api_jax.adapters.adapter import Adapter, sigmoid
 from plot2api_jax.data.prepare import Picture
 from plot2api_jax.evaluation.metrics import Scored, precision_recall
-from plot2api_jax.evaluation.scoring import FIGURES, auxiliary_results, figure_text
+from plot2api_jax.evaluation.scoring import FIGURES, auxiliary_results
+from plot2api_jax.export.card import figure_text, interval_text
 
 _MISTAKES = 24
 _STYLE = """
@@ -43,12 +44,15 @@ def write_report(
     splits: dict[str, list[Picture]],
     scores: dict[str, Scored],
     results: dict[str, dict],
+    adapter: Adapter,
+    sources: list[dict],
 ) -> str:
     parts = [
         '<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">',
         f"<title>Training report</title><style>{_STYLE}</style><h1>Training report</h1>",
-        f"<p>{escape(compute)}. Figures are in percent, with 95% intervals. Validation pictures chose the checkpoint "
-        "and the thresholds, so only test figures are unbiased.</p>",
+        *(f"<p>{escape(text)}</p>" for text in _about(adapter, sources, compute)),
+        "<p>Figures are in percent, with 95% intervals. Validation pictures chose the checkpoint, so only test figures "
+        "are unbiased.</p>",
         f'<div class="wide">{_summary(results)}</div><div class="grid" style="--cell: min(26rem, 100%)">',
         *(f'<img alt="{unit}, by step" src="{_curves(history, unit)}">' for unit in _PANELS),
         "</div>",
@@ -62,6 +66,7 @@ def write_report(
         }
         parts += [
             f'<h2 id="split{number}">{escape(name)}</h2>',
+            *_flawless(results[name]),
             *(f"<p>{note}: {escape(', '.join(labels))}.</p>" for note, labels in notes.items() if labels),
             "<h3>Precision (up) against recall (across); the shaded area is AP</h3>",
             f'<div class="grid" style="--cell: 8.5rem">{_classes(scored, results[name])}</div>',
@@ -69,6 +74,32 @@ def write_report(
             f'<div class="grid" style="--cell: 10.5rem">{_mistakes(scored, pictures)}</div>',
         ]
     return "\n".join(parts)
+
+
+def _about(adapter: Adapter, sources: list[dict], compute: str) -> list[str]:
+    spec = adapter.spec
+    model = (
+        f"Model: {spec.method} with {spec.head} head, on {spec.blocks} blocks of {spec.backbone} at {spec.image_size} "
+        f"pixels; {sum(array.size for array in adapter.weights.values()):,} weights for {len(adapter.labels)} APIs."
+    )
+    data = "; ".join(f"{s['name']} ({s['train']:,} to train, {s['validation']:,} to validate)" for s in sources)
+    left = [label for label in adapter.labels if adapter.thresholds[label] == 0.5]
+    thresholds = "Validation pictures chose the thresholds"
+    if len(left) == len(adapter.labels):
+        thresholds = "Every threshold was left at 0.5"
+    elif left:
+        thresholds += f", but for those left at 0.5: {', '.join(left)}"
+    if floor := adapter.calibration.floor:
+        thresholds += f". Where no API scores {floor:.0%}, nothing is recommended"
+    return [model, f"Data: {data}.", f"Training: {compute}.", f"{thresholds}."]
+
+
+def _flawless(result: dict) -> list[str]:
+    if result["map"] is None or interval_text(result["map_interval"]):
+        return []
+    return [
+        f"<p>Resampling these {result['images']} pictures gives no interval; more would be needed to find errors.</p>"
+    ]
 
 
 def _summary(results: dict[str, dict]) -> str:

@@ -12,6 +12,7 @@ from plot2api_jax.adapters.adapter import Adapter
 from plot2api_jax.catalogue import LANGUAGES, Catalogue, load_catalogue
 from plot2api_jax.errors import ConfigError
 from plot2api_jax.evaluation.metrics import Scored, summarise
+from plot2api_jax.export.card import figure_text
 from plot2api_jax.folders import read_folder
 from plot2api_jax.folders.archive import unpacked
 from plot2api_jax.folders.example import raise_problems
@@ -76,7 +77,7 @@ def evaluate(adapter: Adapter, logits: Logits, truths: Truths, labels_in: str | 
 
 def _fitting(adapter: Adapter, logits: Logits, truths: Truths, other: Catalogue) -> dict:
     """How often the first answer, among all APIs, is the catalogue's equivalent of a true label."""
-    firsts = [adapter.labels[index] for index in logits[:, : len(adapter.labels)].argmax(1)]
+    firsts = [adapter.labels[index] for index in adapter.named(logits)["apis"].argmax(1)]
     fitting = [
         {same for label in truth if label in other.entries for same in other.entries[label].equivalents}
         for truth in truths
@@ -92,13 +93,6 @@ def _percent(flags: np.ndarray) -> float | None:
 def auxiliary_results(result: dict) -> dict[str, dict]:
     """The figures of a model's other outputs, which a result holds under their names."""
     return {name: value for name, value in result.items() if isinstance(value, dict) and name != "classes"}
-
-
-def figure_text(result: dict, key: str) -> str:
-    if result.get(key) is None:
-        return "-"
-    interval = result.get(f"{key}_interval")
-    return f"{result[key]:.1f}" + (" ({:.1f} to {:.1f})".format(*interval) if interval else "")
 
 
 def headline(result: dict) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from plot2api_jax.adapters.adapter import Adapter
@@ -10,6 +11,7 @@ from plot2api_jax.models.backbones import BACKBONES
 
 # A class counts as a weak spot below this AP, if it has enough positives to tell.
 _WEAK_AP, _ENOUGH = 70, 5
+_FIGURES = ("core_map", "top1", "extra_map", "map", "exact")
 
 
 def write_card(
@@ -30,17 +32,16 @@ def write_card(
         f"{sum(array.size for array in adapter.weights.values()):,} weights in all, on the first {spec.blocks} blocks "
         f"of {backbone}. Use it with `plot2api recommend --adapter FOLDER PICTURE`.",
         *map(markdown_text, re.split(r"\n\s*\n", config["notes"])),
-        adapter.calibration.floor
-        and f"Where no API scores {adapter.calibration.floor:.0%}, it is not sure and recommends nothing.",
+        f"Where no API scores {adapter.calibration.floor:.0%}, it is not sure and recommends nothing."
+        if adapter.calibration.floor
+        else "",
         "## Results",
         "In percent, with 95% bootstrap intervals over pictures. Validation pictures chose the checkpoint and the "
-        "thresholds. `core_map` and `top1` cover the papers' APIs; `extra_map` covers the others.",
+        "thresholds. `core_map` and `top1` cover the papers' APIs; `extra_map` covers the others. `exact` counts the "
+        "pictures whose recommended APIs are just their labels.",
         _table(
-            ["split", "pictures", "core_map", "top1", "extra_map", "map"],
-            [
-                [name, result["images"], *(_figure(result, key) for key in ("core_map", "top1", "extra_map", "map"))]
-                for name, result in results.items()
-            ],
+            ["split", "pictures", *_FIGURES],
+            [[name, r["images"], *(figure_text(r, key) for key in _FIGURES)] for name, r in results.items()],
         ),
         "### AP (positives) of each class",
         _table(
@@ -79,11 +80,16 @@ def _table(header: list[str], rows: list[list]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def _figure(result: dict, key: str) -> str:
-    interval = result.get(f"{key}_interval")
-    if result[key] is None:
+def figure_text(result: dict, key: str) -> str:
+    if result.get(key) is None:
         return "-"
-    return f"{result[key]:.1f}" + (" ({:.1f} to {:.1f})".format(*interval) if interval else "")
+    return f"{result[key]:.1f} {interval_text(result.get(f'{key}_interval'))}".rstrip()
+
+
+def interval_text(interval: Sequence[float] | None) -> str:
+    """Nothing for an interval of no width: a flawless ranking stays so in every resample, which proves no certainty."""
+    ends = [f"{end:.1f}" for end in interval or ()]
+    return f"({' to '.join(ends)})" if len(set(ends)) > 1 else ""
 
 
 def _class_cell(row: dict) -> str:

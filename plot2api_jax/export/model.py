@@ -8,6 +8,7 @@ from jaxtyping import Array, Float
 
 from plot2api_jax.adapters.adapter import Adapter
 from plot2api_jax.models.classifier import Classifier, Pixels, Weights
+from plot2api_jax.models.outputs import IS_PLOT
 from plot2api_jax.recommend.flax_model import FlaxModel
 
 FORMAT_VERSION = 1
@@ -29,7 +30,7 @@ class ExportedModel:
 
     def description(self) -> dict[str, Any]:
         """All that a program needs beside the function. `docs/exporting.md` explains the keys."""
-        adapter, count = self.adapter, len(self.adapter.labels)
+        adapter = self.adapter
         entries = adapter.catalogue.entries if adapter.catalogue else {}
         return {
             "format_version": FORMAT_VERSION,
@@ -37,8 +38,8 @@ class ExportedModel:
             "trim": adapter.spec.trim,
             "labels": list(adapter.labels),
             "calls": [entries[label].call if label in entries else None for label in adapter.labels],
-            "thresholds": list(adapter.calibration.thresholds[:count]),
-            "plot_threshold": adapter.calibration.thresholds[count] if adapter.detects_plots else None,
+            "thresholds": [adapter.thresholds[label] for label in adapter.labels],
+            "plot_threshold": adapter.thresholds.get(IS_PLOT),
             "floor": adapter.calibration.floor,
             "backbone": adapter.spec.backbone if adapter.spec.source.revision else None,
-        }
+        } | ({"usual": dict(adapter.calibration.usual)} if adapter.calibration.usual else {})

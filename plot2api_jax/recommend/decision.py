@@ -4,17 +4,30 @@ import numpy as np
 from jaxtyping import Bool, Float
 
 from plot2api_jax.adapters.adapter import Adapter, sigmoid
+from plot2api_jax.models.outputs import IS_PLOT
+
+Logits = Float[np.ndarray, "pictures outputs"]
 
 
-def recommended(adapter: Adapter, logits: Float[np.ndarray, "pictures outputs"]) -> Bool[np.ndarray, "pictures labels"]:
+def is_plot(adapter: Adapter, logits: Logits) -> Bool[np.ndarray, " pictures"]:
+    """Without a plot detector, every picture is one."""
+    return (sigmoid(adapter.named(logits)["plot"]) >= adapter.thresholds.get(IS_PLOT, 0)).all(1)
+
+
+def recommended(adapter: Adapter, logits: Logits) -> Bool[np.ndarray, "pictures labels"]:
     """Those at or above their thresholds. A plot detector overrules them: nothing for no plot, the best for a plot.
 
-    Nothing is recommended where even the best is below the adapter's floor.
+    Of two calls that draw the same picture, the rarer needs its threshold and the higher score, or else yields to the
+    usual one. Nothing is recommended where even the best is below the adapter's floor.
     """
-    labels, scores = len(adapter.labels), sigmoid(logits)
-    passed = scores >= np.array(adapter.calibration.thresholds)
-    sure = scores[:, :labels].max(1, keepdims=True) >= (adapter.calibration.floor or 0)
-    if not adapter.detects_plots:
-        return passed & sure
-    best = np.arange(labels) == logits[:, :labels].argmax(1, keepdims=True)
-    return (passed[:, :labels] | best) & passed[:, labels:] & sure
+    apis, thresholds = adapter.named(logits)["apis"], adapter.thresholds
+    scores = sigmoid(apis)
+    passed = scores >= np.array([thresholds[label] for label in adapter.labels])
+    chosen = passed | (adapter.detects_plots & (np.arange(len(adapter.labels)) == apis.argmax(1, keepdims=True)))
+    for pair in adapter.calibration.usual:
+        rarer, usual = map(adapter.labels.index, pair)
+        wins = passed[:, rarer] & (apis[:, rarer] > apis[:, usual])
+        chosen[:, usual] = (chosen[:, usual] | chosen[:, rarer]) & ~wins
+        chosen[:, rarer] = wins
+    sure = scores.max(1) >= (adapter.calibration.floor or 0)
+    return chosen & (is_plot(adapter, logits) & sure)[:, None]

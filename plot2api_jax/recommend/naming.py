@@ -10,7 +10,7 @@ from jaxtyping import Float
 from plot2api_jax.adapters.adapter import Adapter, sigmoid
 from plot2api_jax.catalogue import Catalogue
 from plot2api_jax.images import Box
-from plot2api_jax.recommend.decision import recommended
+from plot2api_jax.recommend.decision import is_plot, recommended
 from plot2api_jax.recommend.heat import Evidence, heat
 from plot2api_jax.recommend.result import BLANK, Answer, Api, PanelAnswer, Recommendation
 
@@ -35,11 +35,11 @@ def answer_from(
             bool(chosen[i]),
             None if evidence is None else evidence[..., i],
         )
-        for i in np.argsort(-logits[: len(labels)], kind="stable").tolist()
+        for i in np.argsort(-adapter.named(logits)["apis"], kind="stable").tolist()
     )
     if blank:
         reason = BLANK
-    elif adapter.detects_plots and scores[-1] < adapter.calibration.thresholds[-1]:
+    elif not is_plot(adapter, logits[None])[0]:
         reason = NO_PLOT
     elif apis[0].score < (adapter.calibration.floor or 0):
         guesses = ", ".join(f"{api.name} {api.score:.0%}" for api in apis[:_GUESSES])

@@ -9,7 +9,7 @@ from plot2api_jax.data.corpus import Corpus
 from plot2api_jax.data.prepare import Picture
 from plot2api_jax.errors import AdapterError
 from plot2api_jax.models.classifier import Classifier, Features, Pixels, Weights
-from plot2api_jax.models.outputs import column_names
+from plot2api_jax.models.outputs import column_names, joined_targets
 from plot2api_jax.training.runner import Runner
 
 # Pictures that a head measures its statistics on.
@@ -31,7 +31,8 @@ def initial_weights(
     made = jax.jit(init, out_shardings=runner.devices.replicated)(runner.backbone, sample)
     weights = {path: np.array(array) for path, array in made.items()}
     if config.train.prior_bias:
-        share = (corpus.targets(epoch).sum(0) + 0.5) / (len(epoch) + 1)
+        values, known = joined_targets(corpus.targets(epoch))
+        share = (values.sum(0) + 0.5) / (known.sum(0, np.float32) + 1)
         weights["params/head/bias"] = np.log(share / (1 - share)).astype(np.float32)
     if start is not None:
         if start.backbone_fingerprint != runner.backbone_fingerprint:
@@ -42,7 +43,7 @@ def initial_weights(
 
 def _take_over(weights: Weights, start: Adapter, outputs: tuple[str, ...]) -> None:
     """Copies an adapter's weights. Of those with a column for each output, only the outputs that both have."""
-    old = column_names(start.labels, start.detects_plots)
+    old = start.columns
     wider = Classifier(start.spec, start.outputs + 1).shapes()
     for path, array in start.weights.items():
         if array.shape == wider[path].shape:

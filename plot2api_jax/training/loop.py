@@ -56,6 +56,14 @@ class Task(abc.ABC):
     def validate(self, weights: Weights, step: int) -> dict[str, Any]:
         """Figures for the log. The highest `score` marks the best checkpoint."""
 
+    def least_gain(self, step: int) -> float:
+        """By how much a score has to beat the best to take its place."""
+        return 0.0
+
+    def has_stalled(self, step: int, best: int) -> bool:
+        """Whether the run ends here, given the step of the best checkpoint. So a resumed run decides the same."""
+        return False
+
 
 class Loop:
     def __init__(self, config: ConfigDict, task: Task, workdir: Workdir) -> None:
@@ -93,13 +101,13 @@ class Loop:
 
     def _train(self, state: State, began: float) -> State:
         train, task, first = self.config.train, self.task, int(state["step"])
-        if first == task.steps:
+        if first == task.steps or self._has_stalled(first):
             return state
         take_step = make_step(task.model, task.objective, task.optimiser, task.devices, self.config.seed, train.average)
         batches = task.batches(range(first, task.steps))
         bar = hosts.progress("Training", task.steps * train.batch, initial=first * train.batch)
         last_save, unread = time.monotonic(), None
-        with _stop_requests() as stop, bar, contextlib.closing(batches):
+        with _stop_requests() as stop, bar, contextlib.closing(batches), self.workdir.logging_events(first + 1):
             for step, batch in enumerate(batches, first + 1):
                 state, loss = take_step(state, task.frozen, batch)
                 # Reading a loss waits for its step, so that is put off until the device has the next to work on.
@@ -120,7 +128,14 @@ class Loop:
                     bar.close()
                     log.info(f"Saved step {step}; the same command resumes from there")
                     raise KeyboardInterrupt
+                if step < task.steps and self._has_stalled(step):
+                    bar.close()
+                    log.info(f"Stopping at step {step} of {task.steps}, since validation has stopped improving")
+                    break
         return state
+
+    def _has_stalled(self, step: int) -> bool:
+        return bool(hosts.on_any(self.task.has_stalled(step, self.checkpoints.step("best") or 0))[0])
 
     def _row(self, step: int, loss: Array, bar: tqdm) -> dict[str, Any]:
         if math.isnan(value := float(loss)):
@@ -132,7 +147,7 @@ class Loop:
     def _save(self, state: State, step: int, score: float, seconds: float) -> State:
         if math.isnan(score):
             raise self.checkpoints.stopped(f"the validation scores are not finite at step {step}")
-        (better,) = hosts.on_any(bool(np.float32(score) > float(state["best_score"])))
+        (better,) = hosts.on_any(bool(np.float32(score) > float(state["best_score"]) + self.task.least_gain(step)))
         numbers = {"seconds": seconds} | ({"best_score": score} if better else {})
         state = state | self.task.devices.put({name: np.array(value, np.float32) for name, value in numbers.items()})
         # The best goes first: once the last is saved, this step is not visited again.

@@ -10,11 +10,12 @@ OPTIMISERS: dict[str, optax.GradientTransformation] = {"adam": optax.scale_by_ad
 
 
 def tuning_optimiser(model: Model, train: ConfigDict, steps: int) -> optax.GradientTransformation:
-    """For a pretrained model: one rate for the head and one for the rest, with a cosine decay."""
+    """For a pretrained model: one rate for the head and one for the rest, with a cosine decay or none."""
 
     def rule(rate: float) -> optax.GradientTransformation:
         warmup = min(round(train.warmup * steps), steps - 1)
-        schedule = optax.warmup_cosine_decay_schedule(rate / (warmup + 1), rate, warmup, steps)
+        last = rate if train.schedule == "constant" else 0.0
+        schedule = optax.warmup_cosine_decay_schedule(rate / (warmup + 1), rate, warmup, steps, last)
         decay = optax.add_decayed_weights(train.weight_decay, decayed)
         return optax.chain(OPTIMISERS[train.optimiser], decay, optax.scale_by_learning_rate(schedule))
 

@@ -18,12 +18,13 @@ from plot2api_jax.data.masked import MaskedPictures
 from plot2api_jax.errors import ConfigError
 from plot2api_jax.figure.parts import PARTS
 from plot2api_jax.models.contract import Weights
+from plot2api_jax.models.outputs import Target
 from plot2api_jax.models.segmenter import Segmenter, SegmenterSpec
 from plot2api_jax.training import hosts
 from plot2api_jax.training.config import check_config
 from plot2api_jax.training.devices import Devices
 from plot2api_jax.training.loop import Loop, Task
-from plot2api_jax.training.objectives import Target, segmenting_objective
+from plot2api_jax.training.objectives import segmenting_objective
 from plot2api_jax.training.optimisers import scratch_optimiser
 from plot2api_jax.training.step import kept_weights
 from plot2api_jax.training.workdir import Workdir
@@ -40,7 +41,7 @@ _FREE_KEYS = (
 )
 
 
-def train_segmenter(config: ConfigDict, folder: Path) -> dict[str, Any]:
+def train_segmenter(config: ConfigDict, folder: Path, force: bool = False) -> dict[str, Any]:
     """Trains or resumes in `folder`, and returns the last weights' figures on the validation pictures."""
     check_config(config)
     start = load_segmenter(Path(config.start).expanduser()) if config.start else None
@@ -50,7 +51,7 @@ def train_segmenter(config: ConfigDict, folder: Path) -> dict[str, Any]:
         workdir.bind(" ".join(PARTS))
         last, _ = Loop(config, task, workdir).run()
         figures = task.validate(kept_weights(last), task.steps)
-        workdir.write("results.json", json.dumps(figures, indent=1) + "\n")
+        workdir.write_results({"results.json": json.dumps(figures, indent=1) + "\n"}, force)
     return figures
 
 

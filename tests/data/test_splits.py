@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from plot2api_jax.configs import defaults
 
+from plot2api_jax.catalogue import load_catalogue
 from plot2api_jax.data import corpus as corpus_module
 from plot2api_jax.data.corpus import load_corpus
 from plot2api_jax.data.prepare import Picture
@@ -18,10 +19,10 @@ def load(monkeypatch, tmp_path):
     """Loads sources whose "folder" is a list of pictures."""
     monkeypatch.setattr(corpus_module, "load_entry", lambda entry, *_: ("source", entry["folder"]))
 
-    def load(train, test=(), seed=0):
+    def load(train, test=(), seed=0, **options):
         data = defaults.get_config().data
         data.update(train=tuple(train), test=tuple(test))
-        return load_corpus(data, None, tmp_path, seed)
+        return load_corpus(data, None, tmp_path, seed, **options)
 
     return load
 
@@ -77,7 +78,19 @@ def test_pictures_without_labels_teach_what_is_no_plot(load):
     plots = pictures_of(30) + pictures_of(30, "p", ("pie",))
     assert not load([{"folder": plots + pictures_of(5, "n", ())}]).detects_plots
     corpus = load([{"folder": plots + pictures_of(40, "n", ())}])
-    assert corpus.targets([plots[0], plots[-1], *pictures_of(1, "n", ())]).tolist() == [[1, 0, 1], [0, 1, 1], [0, 0, 0]]
+    targets = corpus.targets([plots[0], plots[-1], *pictures_of(1, "n", ())])
+    assert targets["apis"].values.tolist() == [[1, 0], [0, 1], [0, 0]]
+    assert targets["plot"].values.tolist() == [[1], [1], [0]]
+
+
+def test_labels_in_the_other_language_train_with_unknown_targets_and_never_validate(load):
+    own = pictures_of(10, "a", ("point",)) + pictures_of(10, "b", ("ribbon",)) + pictures_of(10, "c", ("bar",))
+    other = pictures_of(30, "d", ("fill_between",)) + pictures_of(5, "e", ("scatter",))
+    corpus = load([{"folder": own}, {"folder": other, "labels_in": "python"}], catalogue=load_catalogue("ggplot2"))
+    assert corpus.labels == ("bar", "point", "ribbon") and not corpus.sources[1].validation
+    assert not corpus.detects_plots, "plots without a sure label were taken for non-plots"
+    values, known = corpus.targets(corpus.sources[1].train[29:31])["apis"]
+    assert values.tolist() == [[0, 0, 0], [0, 1, 0]] and known.tolist() == [[True, True, False], [True] * 3]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,9 @@
 import csv
+import html
 import json
+import re
 import shlex
+import shutil
 import statistics
 import sys
 from pathlib import Path
@@ -8,12 +11,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 import safetensors.numpy
+from markdown_it import MarkdownIt
 from PIL import Image
 from plot2api_jax.configs import sweeps
 from plot2api_jax.tfds_builders.papers import PAPER_BUILDERS
 
 from plot2api_jax.cli import main
+from plot2api_jax.export.card import figure_text
+from plot2api_jax.training.sweeps import launch
 from plot2api_jax.training.sweeps.grid import load_sweep
+from plot2api_jax.training.train import corpus_of
 from tests.training.conftest import quick_compiles  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("quick_compiles")
@@ -66,7 +73,13 @@ SHIPPED = {
 
 
 def test_every_shipped_sweep_is_listed_here():
-    assert set(SHIPPED) == {path.stem for path in Path(sweeps.__file__).parent.glob("[!_]*.py")}
+    assert {*SHIPPED, "methods"} == {path.stem for path in Path(sweeps.__file__).parent.glob("[!_]*.py")}
+
+
+def test_the_methods_sweep_searches_five_rates_for_each_method_and_protocol(tmp_path):
+    runs = load_sweep("methods:train=a,test=b,sketches=c,simulated=d", [], 1, tmp_path).runs
+    assert len({run.config.to_json_best_effort() for run in runs}) == 6 * 5 * 2
+    assert {(run.config.model.image_size, run.config.model.blocks) for run in runs} == {(160, 0)}
 
 
 @pytest.mark.parametrize("name", SHIPPED)
@@ -138,29 +151,103 @@ def test_a_failed_run_is_reported_and_the_others_go_on(own, tmp_path, capsys):
     assert "broken-map-seed-0 failed: error:" in log
     results = json.loads(next(tmp_path.glob("w/runs/a-b*/results.json")).read_text())
     figures = list(results.values())[1]
-    low, high = figures["map_interval"]
-    assert f"| =a\\|b | 0 | {figures['map']:.1f} ({low:.1f} to {high:.1f}) *12.5* |" in output
+    assert f"| \\=a\\|b | 0 | {figure_text(figures, 'map')} *12.5* |" in output
     assert "| broken |  | not run |" in output
 
     assert main([*own, "--table", "--config.train.rate=0.5"]) == 0
     assert not cells(tmp_path / "w")["'=a|b", "mAP"]["mean"], "a run with another config was counted"
 
 
+def finish(run, figure, validation=0, resamples=None):
+    """Leaves what a run with these figures would."""
+    (run.folder / "adapter").mkdir(parents=True)
+    record = {"recipes": 2, "config": json.loads(run.config.to_json_best_effort())}
+    record["data"] = corpus_of(run.config, run.folder).fingerprint() + "-backbone"
+    test = {"map": figure, "classes": {"bar": {"ap": figure + 1}, "pie": {"ap": None}}}
+    files = {"config": record, "results": {"validation": {"from_scratch": False, "map": validation}, "test": test}}
+    for name, content in (files | ({"resamples": {"test": {"map": resamples}}} if resamples else {})).items():
+        (run.folder / f"{name}.json").write_text(json.dumps(content))
+    weights = {"params/head/bias": np.ones(3), "params/tuning/Ws": np.ones((40, 50)), "batch_stats/a": np.ones(7)}
+    safetensors.numpy.save_file(weights, run.folder / "adapter/adapter_model.safetensors")
+
+
+def runs_of(own, seeds=None):
+    return load_sweep(own[2], own[5:], seeds, Path(own[4])).runs
+
+
 def test_seeds_give_a_mean_and_a_spread(own, tmp_path, capsys):
-    runs = [run for run in load_sweep(own[2], own[5:], 4, tmp_path / "w").runs if run.row != "broken"]
+    runs = [run for run in runs_of(own, 4) if run.row != "broken"]
     assert [run.config.seed for run in runs] == [0, 1, 2, 3]
     for run, figure in zip(runs, (50, 60, 76), strict=False):
-        (run.folder / "adapter").mkdir(parents=True)
-        (run.folder / "config.json").write_text(f'{{"config": {run.config.to_json_best_effort()}}}')
-        results = {"validation": {"from_scratch": False, "map": 0}, "test": {"map": figure}}
-        (run.folder / "results.json").write_text(json.dumps(results))
-        weights = {"params/head/bias": np.ones(3), "params/tuning/Ws": np.ones((40, 50)), "batch_stats/a": np.ones(7)}
-        safetensors.numpy.save_file(weights, run.folder / "adapter/adapter_model.safetensors")
+        finish(run, figure)
     assert main([*own, "--seeds", "4", "--table"]) == 0
     assert "| 2,000 | 62.0 ± 13.1 from 3 of 4 seeds *12.5* |" in capsys.readouterr().out
     assert float(cells(tmp_path / "w")["'=a|b", "mAP"]["spread"]) == pytest.approx(
         statistics.stdev((50, 60, 76)), abs=1e-3
     )
+
+
+@pytest.mark.parametrize("split", ["train", "test"])
+def test_no_figure_is_printed_once_its_data_has_changed(split, own, data, tmp_path, capsys):
+    copy = shutil.copytree(data / split, tmp_path / "copy")
+    own[2] = own[2].replace(str(data / split), str(copy))
+    finish(runs_of(own)[1], 77)
+    assert main([*own, "--table"]) == 0 and "77.0" in capsys.readouterr().out
+    (copy / "bar/0.png").rename(copy / "plot/0.png")
+    for words in (own, [*own, "--table"]):
+        assert main(words) == 1
+        out, err = capsys.readouterr()
+        assert not out and "the data has changed" in err.splitlines()[-1]
+    shutil.rmtree(copy)
+    assert main([*own, "--table"]) == 1 and "cannot be checked" in capsys.readouterr().err
+
+
+def test_titles_stay_text_and_an_edited_table_is_kept(own, tmp_path, capsys):
+    title = "<img src=x> [a](b)\n# *c*"
+    (tmp_path / "own.py").write_text(OWN.replace('"Mine"', f'{title!r}, "note": {title!r}'))
+    assert main([*own, "--table"]) == 0
+    page, text = MarkdownIt().render(capsys.readouterr().out), html.escape(title.replace("\n", " "))
+    assert page.startswith(f"<h1>{text}</h1>\n<p>{text} Changed in every run")
+    (tmp_path / "w/table.md").write_text("my notes")
+    assert main([*own, "--table"]) == 0 and (tmp_path / "w/table.md").read_text() == "my notes"
+    assert main([*own, "--table", "--force"]) == 0 and (tmp_path / "w/table.md").read_text().startswith("# ")
+
+
+SEARCHING = """
+def get_config(train, test):
+    run = {"config": "paper", "arguments": {"train": train, "test": test}, "columns": {"mAP": "map"}}
+    runs = [run | {"row": "base"}, run | {"row": "new", "search": ("train.rate", [0.1, 0.2, 0.3])}]
+    return {"title": "Mine", "seeds": 2, "runs": runs, "baseline": "base", "by_api": True}
+"""
+
+
+def test_a_search_goes_by_validation_and_gains_are_paired(own, tmp_path, monkeypatch, capsys):
+    (tmp_path / "own.py").write_text(SEARCHING)
+    shared, trained = np.random.default_rng(0).normal(0, 9, 201), []
+
+    def train_all(runs, jobs):
+        trained.append([(run.row, run.trial[-3:], run.seed) for run in runs])
+        for run in runs:
+            if run.trial.endswith("0.3"):
+                run.log_file.write_text("error: the loss is not finite at step 2")
+            elif run.trial.endswith("0.1"):
+                finish(run, 99, validation=40)
+            else:
+                own_part = np.linspace(-1, 1, 201) * bool(run.trial)
+                finish(run, 50 + run.seed + 3 * bool(run.trial), 60, (shared + own_part).tolist())
+        return [run for run in runs if run.results() is None]
+
+    monkeypatch.setattr(launch, "train_all", train_all)
+    assert main([*own, "--shard", "1/8"]) == 0
+    assert "99.0" not in capsys.readouterr().out, "an undecided search showed a trial's test figure"
+    assert main(own) == 0
+    assert trained[1:] == [
+        [("base", "", 0), ("new", "0.2", 0), ("new", "0.3", 0), ("base", "", 1)],
+        [("new", "0.2", 1)],
+    ]
+    out = capsys.readouterr().out
+    assert re.search(r"\| new \| \+3\.0 \(2\.[01] to (3\.9|4\.0)\) \|", out)
+    assert "| new | mAP | train.rate=0.2 |" in out and "| bar | 51.5 | 54.5 |" in out and "pie" not in out
 
 
 def test_shards_share_the_runs_out(own, capsys):

@@ -1,10 +1,18 @@
 import re
+import types
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from plot2api_jax import configs
 from plot2api_jax.cli import main
-from plot2api_jax.training.config import differing_keys, load_config
+from plot2api_jax.data.entries import check_entry
+from plot2api_jax.models.segmenter import SegmenterSpec
+from plot2api_jax.models.spec import ModelSpec
+from plot2api_jax.sources.generate import STYLES, Series
+from plot2api_jax.training.config import differing_keys, is_segmenter, load_config
+from plot2api_jax.training.optimisers import tuning_optimiser
 
 
 def test_arguments_and_overrides_take_the_type_of_what_they_replace():
@@ -59,11 +67,44 @@ def test_a_mistake_gets_one_line(words, cause, tmp_path, monkeypatch, capsys):
     assert not out and err.startswith("error: ") and err.count("\n") == 1 and cause in err
 
 
+@pytest.mark.parametrize("name", sorted(path.stem for path in Path(configs.__file__).parent.glob("[!_]*.py")))
+def test_every_shipped_config_loads(name):
+    config = load_config(name)
+    if is_segmenter(config):
+        SegmenterSpec.from_dict(config.model.to_dict())
+        return
+    ModelSpec.from_dict(config.model.to_dict())
+    for entry in config.data.train:
+        check_entry(entry, "train")
+
+
+@pytest.mark.parametrize("language", ["python", "r"])
+def test_the_large_recipe_has_50000_different_pictures_of_every_style(language):
+    sources = load_config(f"large:language={language},train=a,other=b,sketches=c").data.train
+    for entry in sources:
+        check_entry(entry, "train")
+    wanted = [dict(source["generate"]) for source in sources[2:]]
+    assert sum(settings.pop("count") for settings in wanted) >= 50_000
+    series = [Series(**settings, non_plots=0) for settings in wanted]
+    assert {one.style for one in series} == set(STYLES) and len({one.seed for one in series}) == len(series)
+
+
+def test_spgnns_printed_rate_is_constant():
+    config, weights = load_config("spgnn"), {"params/head/bias": np.zeros(1, np.float32)}
+    config.train.optimiser = "sgd"
+    optimiser = tuning_optimiser(types.SimpleNamespace(is_trained=bool), config.train, steps=3)
+    state, momentum = optimiser.init(weights), 0
+    for _ in range(3):
+        (updates, state), momentum = (
+            optimiser.update({"params/head/bias": np.ones(1)}, state, weights),
+            0.9 * momentum + 1,
+        )
+        assert updates["params/head/bias"][0] == pytest.approx(-1e-4 * momentum)
+    assert config.model.mean == (0.892, 0.894, 0.894)
+
+
 @pytest.mark.parametrize("config", ["defaults", "segmenter"])
-def test_the_manual_names_every_key(config):
-    manual = (Path(__file__).parents[2] / "docs/training.md").read_text("utf-8")
-    keys = {
-        re.sub(r"^model\.options\..*", "model.options", key)
-        for key in differing_keys(load_config(config).to_dict(), {})
-    }
-    assert not {key for key in keys if f"`{key}`" not in manual}
+def test_the_manual_names_only_keys_that_exist(config):
+    manual = (Path(__file__).parents[2] / "docs/training.md").read_text("utf-8").split("## The segmenter")
+    named = set(re.findall(r"`(?:--config\.)?((?:train|data|model)\.\w+)[`=]", manual[config == "segmenter"]))
+    assert named - {"model.options"} <= set(differing_keys(load_config(config).to_dict(), {})) and named

@@ -11,11 +11,16 @@ import types
 import jax
 import numpy as np
 import pytest
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from plot2api_jax import storage
 from plot2api_jax.adapters.files import load_adapter
 from plot2api_jax.cli import main
 from plot2api_jax.errors import AdapterError, ConfigError, StorageError, TrainingError
+from plot2api_jax.evaluation.scoring import score_folder
+from plot2api_jax.recommend.decision import recommended
+from plot2api_jax.recommend.scorer import Scorer
+from plot2api_jax.sources.generate import generate
 from plot2api_jax.training import loop, naming, train
 from plot2api_jax.training.checkpoints import Checkpoints
 from plot2api_jax.training.devices import Devices
@@ -74,6 +79,10 @@ def saved(folder, kind):
 def assert_same_run(folder, finished):
     assert history(folder) == history(finished.folder)
     np.testing.assert_equal(load_adapter(folder / "adapter").weights, load_adapter(finished.folder / "adapter").weights)
+    events = EventAccumulator(str(folder / "tensorboard")).Reload()
+    for tag in ("loss", "real_map"):
+        logged = [(row["step"], np.float32(row[tag])) for row in history(folder) if tag in row]
+        assert [(event.step, event.value) for event in events.Scalars(tag)] == logged
     assert saved(folder, "last") == ["12"] and saved(folder, "best") == saved(finished.folder, "best")
 
 
@@ -245,6 +254,80 @@ def test_a_finished_run_is_scored_again_and_not_trained_again(tiny_run, finished
     assert json.loads(capsys.readouterr().out) == finished.results
 
 
+def test_repeating_a_finished_run_keeps_what_was_edited_until_forced(tiny_run, finished, tmp_path, capsys):
+    folder = shutil.copytree(finished.folder, tmp_path / "run")
+    config = json.loads((folder / "adapter/adapter_config.json").read_text())
+    config["scores"]["bar"]["threshold"] = 0.99
+    (folder / "adapter/adapter_config.json").write_text(json.dumps(config))
+    for name in ("report.html", "results.json", "config.json"):
+        (folder / name).write_text((folder / name).read_text() + "\n ")
+    before = {path: content for path, content in contents(folder).items() if not path.name.startswith(".")}
+    assert main(tiny_run.words(folder)) == 0
+    assert before.items() <= contents(folder).items() and capsys.readouterr().err.count("Kept ") == 3
+    assert main([*tiny_run.words(folder), "--force"]) == 0
+    for name in ("adapter/adapter_config.json", "report.html", "results.json"):
+        assert (folder / name).read_text() == (finished.folder / name).read_text()
+
+
+def test_a_run_of_release_0_1_0_keeps_its_recipe_and_its_files(tiny_run, finished, tmp_path):
+    folder = shutil.copytree(finished.folder, tmp_path / "run", ignore=shutil.ignore_patterns(".*.sha256", "checksum"))
+    record = json.loads((folder / "config.json").read_text())
+    del record["recipes"], record["config"]["data"]["non_plots"]
+    for key in ("schedule", "select", "patience", "thresholds"):
+        del record["config"]["train"][key]
+    (folder / "config.json").write_text(json.dumps(record))
+    (folder / "report.html").write_text("perhaps edited")
+    todays = tiny_run.config("train.patience=2", "train.select=map", "model.options.reads=normed")
+    for _ in range(2):
+        assert train_and_evaluate(todays, folder) == finished.results
+    assert (folder / "report.html").read_text() == "perhaps edited"
+    with pytest.raises(StorageError, match=r"another config \(train\.patience"):
+        train_and_evaluate(tiny_run.config("train.patience=2"), shutil.copytree(finished.folder, tmp_path / "new"))
+
+
+@pytest.mark.parametrize("line", [b"\0" * 9, b"\xff\n", b"[1]\n", b'{"step": "one", "loss": 1}\n', b'{"step": 3\n'])
+def test_damaged_metrics_get_one_line(line, tiny_run, tmp_path):
+    (tmp_path / "metrics.jsonl").write_bytes(b'{"step": 1, "loss": 0.5}\n\n' + line)
+    with pytest.raises(
+        StorageError, match=r"^line 3 of \S*metrics.jsonl is damaged; delete that line or the file[^\n]*$"
+    ):
+        Workdir(tmp_path, tiny_run.config()).rewind(1)
+
+
+def test_a_damaged_checkpoint_gets_one_line_whose_remedy_works(tiny_run, finished, tmp_path, capsys):
+    folder = shutil.copytree(finished.folder, tmp_path / "run")
+    last, (best,) = folder / "checkpoints/last/12", (folder / "checkpoints/best").iterdir()
+    largest = max(last.glob("**/d/*"), key=lambda path: path.stat().st_size)
+    content = bytearray(largest.read_bytes())
+    content[len(content) // 2] ^= 1
+    largest.write_bytes(content)
+    assert main(tiny_run.words(folder)) == 1
+    line = capsys.readouterr().err.splitlines()[-1]
+    assert line.startswith(f"error: the checkpoint {last} is missing or damaged") and f"copy {best} into" in line
+    shutil.rmtree(last)
+    shutil.copytree(best, last.parent / best.name)
+    assert main(tiny_run.words(folder)) == 0
+    assert_same_run(folder, finished)
+
+
+def test_a_small_run_stops_when_it_has_stopped_improving_and_stays_stopped(tiny_run, tmp_path, monkeypatch):
+    scores = iter([1.0, 2.0, 2.001, 2.002, 3.0, 4.0])
+    monkeypatch.setattr(naming, "validate", lambda *_: {"score": next(scores)})
+    for _ in range(2):
+        train_and_evaluate(tiny_run.config("train.patience=2", "train.evaluations=6"), tmp_path)
+        assert (saved(tmp_path, "best"), saved(tmp_path, "last")) == (["4"], ["8"])
+    assert "8 steps of 8 pictures, of which step 4 is kept" in (tmp_path / "report.html").read_text()
+
+
+def test_an_adapter_from_a_start_that_turns_non_plots_away_still_does(tiny_run, tiny_adapter, tmp_path):
+    changes = [f"start={tiny_adapter}", "data.non_plots=24", "train.min_steps=60", "train.evaluations=1"]
+    _, result = train_and_evaluate(tiny_run.config(*changes), tmp_path / "run").values()
+    adapter = load_adapter(tmp_path / "run/adapter")
+    generate(tmp_path / "others", language="python", style="non-plot", count=10, seed=5, workers=1)
+    logits, _ = score_folder(Scorer(adapter), tmp_path / "others")
+    assert recommended(adapter, logits).any(1).sum() <= 2 and result["plots_refused"] < 20
+
+
 def test_start_takes_over_the_adapter_and_the_outputs_of_labels_in_common(
     tiny_run, finished, write_pictures, tmp_path, monkeypatch
 ):
@@ -266,11 +349,14 @@ def test_start_takes_over_the_adapter_and_the_outputs_of_labels_in_common(
         train_and_evaluate(tiny_run.config(*changes), tmp_path / "other")
 
 
-def test_labels_in_the_other_language_may_test_but_not_train(tiny_run, write_pictures, tmp_path):
+def test_labels_in_the_other_language_need_a_named_catalogue_to_train(tiny_run, finished, write_pictures, tmp_path):
     pictures = write_pictures(tmp_path / "<i>r", 20, ["bar", "<b>point", "line"], seed=3)
     source = f"[{{'folder': '{pictures}', 'labels_in': 'r'}}]"
-    with pytest.raises(ConfigError, match="can only be a test source"):
-        train_and_evaluate(tiny_run.config(f"data.train={source}"), tmp_path / "run")
+    shared = [{"folder": str(write_pictures(tmp_path / "shared", 20, ["bar", "boxplot", "step"], 4)), "labels_in": "r"}]
+    with pytest.raises(ConfigError, match="name the library to translate"):
+        train_and_evaluate(
+            tiny_run.config("catalogue=auto", f"start={finished.folder}", f"data.train={shared}"), tmp_path / "run"
+        )
     # Nothing was saved, so the corrected command may have the same workdir.
     _, result = train_and_evaluate(tiny_run.config(f"data.test={source}"), tmp_path / "run").values()
     assert result["shared"] == ["bar", "boxplot", "plot"] and result["classes"]["plot"]["ap"] > 80
@@ -282,6 +368,9 @@ def test_the_report_stands_alone_and_shows_every_class(finished):
     report = (finished.folder / "report.html").read_text()
     assert all(link.startswith(("data:image/", "#")) for link in re.findall(r'(?:src|href)="([^"]*)', report))
     assert report.count("<polygon") == 2 * 3
+    assert re.search(r"Model: plot_adapter_v2 with mean head, on 2 blocks of \S*tiny-backbone", report)
+    assert re.search(r"Data: \S*/train \(\d+ to train, \d+ to validate\)", report) and "left at 0.5" in report
+    assert not re.search(r"\(([\d.]+) to \1\)", report)
     for result in finished.results.values():
         assert all(f"AP {row['ap']:.1f}" in report for row in result["classes"].values())
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from plot2api_jax import storage
 from plot2api_jax.errors import StorageError
 from plot2api_jax.images import visible
+from plot2api_jax.training.keeping import write_results
 from plot2api_jax.training.sweeps.plot import plot
 from plot2api_jax.training.sweeps.table import Table
 
@@ -23,7 +24,7 @@ def claim(folder: Path, title: str) -> None:
         storage.write_whole(marker, title)
 
 
-def write_table(folder: Path, table: Table) -> None:
-    storage.write_whole(folder / "table.md", table.markdown())
-    storage.write_whole(folder / "table.csv", table.csv())
-    storage.write_whole(folder / "plot.png", plot(table))
+def write_table(folder: Path, table: Table, force: bool) -> None:
+    write_results(
+        folder, "sweep", {"table.md": table.markdown(), "table.csv": table.csv(), "plot.png": plot(table)}, force
+    )

@@ -28,10 +28,6 @@ def gpus() -> list[str]:
     return [] if found.returncode else found.stdout.split()
 
 
-def log_file(run: Run) -> Path:
-    return run.folder.with_name(f"{run.folder.name}.log")
-
-
 def train_all(runs: Sequence[Run], jobs: int | None) -> list[Run]:
     """One run to a GPU, or `jobs` at once without one. Returns those that failed."""
     free = [{"CUDA_VISIBLE_DEVICES": gpu} for gpu in gpus()][: jobs or None] or [{}] * (jobs or 1)
@@ -41,7 +37,7 @@ def train_all(runs: Sequence[Run], jobs: int | None) -> list[Run]:
         while waiting or running:
             while waiting and free:
                 run, variables = waiting.pop(0), free.pop(0)
-                log.info(f"Run {len(runs) - len(waiting)} of {len(runs)}: {run.row}; its log is {log_file(run)}")
+                log.info(f"Run {len(runs) - len(waiting)} of {len(runs)}: {run.row}; its log is {run.log_file}")
                 running[_start(run, variables)] = run, variables
             time.sleep(0.1)
             if stop.is_set():
@@ -51,7 +47,7 @@ def train_all(runs: Sequence[Run], jobs: int | None) -> list[Run]:
                 free.append(variables)
                 if process.returncode:
                     failed.append(run)
-                    last = log_file(run).read_text("utf-8", "replace").strip().rpartition("\n")[2]
+                    last = run.log_file.read_text("utf-8", "replace").strip().rpartition("\n")[2]
                     cause = last if process.returncode > 0 else f"killed by signal {-process.returncode}"
                     log.warning(f"{run.folder.name} failed: {cause}")
     return failed
@@ -61,7 +57,7 @@ def _start(run: Run, variables: dict[str, str]) -> subprocess.Popen:
     run.folder.parent.mkdir(parents=True, exist_ok=True)
     # The child must run this very copy of the package, also when it is a checkout.
     paths = [str(Path(plot2api_jax.__file__).parents[1]), *filter(None, [os.environ.get("PYTHONPATH")])]
-    with log_file(run).open("ab") as output:
+    with run.log_file.open("ab") as output:
         return subprocess.Popen(
             [sys.executable, "-P", "-m", "plot2api_jax", *run.words],
             env=os.environ | variables | {"PYTHONPATH": os.pathsep.join(paths)},
