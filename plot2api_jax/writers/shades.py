@@ -26,7 +26,7 @@ def is_dark(colour: str | None) -> bool:
     if not colour or not colour.startswith("#"):
         return False
     red, green, blue = bytes.fromhex(colour[1:])
-    return 0.299 * red + 0.587 * green + 0.114 * blue < 120
+    return 0.299 * red + 0.587 * green + 0.114 * blue < 110
 
 
 def light_shares(colour_map: str) -> tuple[float, float]:

@@ -5,10 +5,11 @@ from typing import Any
 
 from plot2api_jax.figure.description import Axis
 from plot2api_jax.writers.literals import WIDTH, Raw, call, number
-from plot2api_jax.writers.matplotlib.looks import is_dark, number_format
+from plot2api_jax.writers.matplotlib.looks import number_format
 from plot2api_jax.writers.matplotlib.scene import Scene
 from plot2api_jax.writers.matplotlib.script import plain
 from plot2api_jax.writers.places import iso, place_axis, positions, value_axis
+from plot2api_jax.writers.shades import is_dark
 
 # From how many days on matplotlib ticks years, months, days and minutes.
 _DATE_FORMATS = ((1830, None), (155, "%b\n%Y"), (5, "%d %b\n%Y"), (0.01, "%H:%M\n%d %b"))

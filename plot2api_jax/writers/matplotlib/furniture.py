@@ -6,10 +6,11 @@ from typing import Any
 from plot2api_jax.figure.description import Legend, Note, Reference
 from plot2api_jax.writers.literals import Raw, call, number
 from plot2api_jax.writers.matplotlib.axes import columns_of, position
-from plot2api_jax.writers.matplotlib.looks import DASHES, colour_map, is_dark
+from plot2api_jax.writers.matplotlib.looks import DASHES, colour_map
 from plot2api_jax.writers.matplotlib.scene import Scene
 from plot2api_jax.writers.matplotlib.script import Script, entry, plain
 from plot2api_jax.writers.places import place_axis, positions
+from plot2api_jax.writers.shades import is_dark
 
 # For each place outside: the side of the legend that touches, and the point that it touches.
 _OUTSIDE = {

@@ -4,7 +4,8 @@ from typing import Any
 
 from plot2api_jax.writers.literals import Raw, string
 from plot2api_jax.writers.matplotlib.group import Group
-from plot2api_jax.writers.matplotlib.looks import formatter, is_dark, number_format
+from plot2api_jax.writers.matplotlib.looks import formatter, number_format
+from plot2api_jax.writers.shades import is_dark
 
 
 def formatted(text: str, variable: str) -> Raw:

@@ -11,9 +11,9 @@ from plot2api_jax.writers.matplotlib.axes import dress
 from plot2api_jax.writers.matplotlib.drawable import make_drawable
 from plot2api_jax.writers.matplotlib.files import read_table
 from plot2api_jax.writers.matplotlib.group import Group, groups
-from plot2api_jax.writers.matplotlib.looks import is_dark
 from plot2api_jax.writers.matplotlib.scene import Scene
 from plot2api_jax.writers.matplotlib.script import Script, plain
+from plot2api_jax.writers.shades import is_dark
 
 DEFAULT_SIZE = (6.4, 4.8)
 _CELL = (4.4, 3.4)  # inches for each panel of a figure that has no size

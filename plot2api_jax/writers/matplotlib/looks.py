@@ -29,13 +29,6 @@ def colour_map(series: Series) -> Code | str | None:
     return series.colour_map if series.colour_map in COLOUR_MAPS - {"viridis"} else None
 
 
-def is_dark(colour: str | None) -> bool:
-    if not colour or not colour.startswith("#"):
-        return False
-    red, green, blue = bytes.fromhex(colour[1:])
-    return 0.299 * red + 0.587 * green + 0.114 * blue < 110
-
-
 def number_format(text: str, field: str = "") -> str:
     """A description's format for `str.format`, with `field` as the number's name. A whole number gets no ".0"."""
     parts = FORMAT.fullmatch(text)

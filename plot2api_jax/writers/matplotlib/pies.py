@@ -4,8 +4,9 @@ from plot2api_jax.writers.literals import Raw, call, literal
 from plot2api_jax.writers.matplotlib.bars import rounded
 from plot2api_jax.writers.matplotlib.group import Group
 from plot2api_jax.writers.matplotlib.labels import ink
-from plot2api_jax.writers.matplotlib.looks import is_dark, percent_formatter
+from plot2api_jax.writers.matplotlib.looks import percent_formatter
 from plot2api_jax.writers.matplotlib.script import entries
+from plot2api_jax.writers.shades import is_dark
 
 
 def pie(g: Group) -> None:

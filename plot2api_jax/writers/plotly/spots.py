@@ -109,7 +109,10 @@ def lay_out(figure: Figure) -> tuple[Code, list[Spot]]:
 def _subplots(figure: Figure, spots: list[Spot]) -> Code:
     (rows, columns), panels = figure.grid, figure.panels
     beside = any(p.colour_bar or p.y2 or (p.legend and p.legend.position in ("best", "right", "left")) for p in panels)
-    below = any((p.legend and p.legend.position in ("above", "below")) or p.x.rotation for p in panels)
+    below = any(
+        (p.legend and p.legend.position in ("above", "below")) or p.x.rotation or p.projection == "polar"
+        for p in panels
+    )
     gaps = round((0.5 if beside else 0.25) / columns, 4), round((0.5 if below else 0.36) / rows, 4)
     # make_subplots keeps this much room for the last second axis.
     lefts = _edges(figure.widths or [1] * columns, gaps[0], 0.94 if any(p.y2 for p in panels) else 1)
