@@ -6,7 +6,7 @@ BIN = $(VENV)/bin
 .PHONY: demo serve quickstart test lint install install-test
 
 demo: install
-	$(BIN)/plot2api recommend examples/sketch.png
+	$(BIN)/python examples/demo.py
 
 serve: install
 	$(BIN)/plot2api serve
@@ -34,5 +34,5 @@ $(VENV)/.installed: setup.cfg | $(BIN)/pip
 	@touch $@
 
 $(VENV)/.installed-test: setup.cfg | $(BIN)/pip
-	$(BIN)/pip install --quiet --no-compile --editable '.[test,onnx,spgnn,torch]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[test,spgnn,torch]'
 	@touch $@ $(VENV)/.installed

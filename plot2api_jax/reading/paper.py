@@ -30,7 +30,10 @@ def ink_alone(pixels: Pixels) -> Pixels:
         # Unlike the sides of bars, rules go on into both margins.
         starts = (long[1:] > 10) & (long[:-1] <= 10)
         if min(np.median(part.sum(0)) for part in np.array_split(starts, 5, axis=1)) >= _FEWEST_RULES:
-            rule = np.minimum(long, np.percentile(long[long > 10], 75)) * 1.15
+            rule = np.minimum(long, np.percentile(long[long > 10], 55)) * 1.25
+            rule = np.minimum(
+                rule, cv2.morphologyEx(dark, cv2.MORPH_TOPHAT, np.ones((9, 1), np.uint8))
+            )  # not a stroke across it
             plane = np.clip(plane - rule[..., None], 0, 255).astype(np.uint8)
             ink = np.ascontiguousarray(plane.swapaxes(0, 1)) if turned else plane
     grain, firm = np.percentile(ink[::2, ::2].max(2), (55, 99.3))

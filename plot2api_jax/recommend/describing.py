@@ -12,6 +12,7 @@ from PIL import Image
 
 from plot2api_jax.catalogue import Catalogue
 from plot2api_jax.figure import Figure, Panel
+from plot2api_jax.figure.parts import PARTS
 from plot2api_jax.figure.traits import Trait
 from plot2api_jax.reading.boxes import Box
 from plot2api_jax.reading.layout import Layout, survey
@@ -33,6 +34,7 @@ _PARTS = {
     **{"pie": "wedge", "box": "box", "violin": "violin", "heatmap": "cells", "text": "note value", "surface": "space"},
     "bins": "field cells",
 }
+_HEAT_SIDE = 72
 _UNSEEN = 0.01  # below this score an API shares only its mask with what is there
 
 
@@ -94,22 +96,15 @@ def located(answer: AnyAnswer, sight: Sight, catalogue: Catalogue) -> AnyAnswer:
     """Each API's heat becomes the mask of what it draws, over the answer's region."""
     scene = sight.layout.scene
     region = scene.from_picture(Box(*np.multiply(answer.region, sight.picture.size * 2).tolist()))
-    rows, columns = (
-        np.clip((np.linspace(start, end, 2 * cells + 1)[1::2] / side * total).astype(int), 0, total - 1)
-        for start, end, side, total in zip(
-            region.turned()[:2], region.turned()[2:], scene.pixels.shape, scene.masks.shape, strict=False
-        )
-        for cells in [min(total, 72)]
-    )
-    cut = functools.cache(lambda part: scene.coarse(part)[np.ix_(rows, columns)])
+    rows = _cells(region.top / scene.box.height, region.bottom / scene.box.height, scene.masks.shape[0])
+    columns = _cells(region.left / scene.box.width, region.right / scene.box.width, scene.masks.shape[1])
+    masks = scene.masks[np.ix_(rows, columns)]
     apis = []
     for api in answer.apis:
-        parts = [part for trait in catalogue.traits([api.name])[:1] for part in _parts(trait).split()]
-        heat = (
-            np.max([cut(part) for part in parts], axis=0) * (api.recommended or api.score >= _UNSEEN)
-            if parts
-            else api.heat
-        )
+        entry, heat = catalogue.entries.get(api.name), api.heat
+        if entry and entry.draws:
+            parts = [PARTS.index(part) for part in _parts(entry.draws[0]).split()]
+            heat = masks[..., parts].max(2) * (api.recommended or api.score >= _UNSEEN)
         apis.append(dataclasses.replace(api, heat=heat))
     return dataclasses.replace(answer, apis=tuple(apis))
 
@@ -120,3 +115,9 @@ def _parts(trait: Trait) -> str:
     return (
         "error" if trait.errors else "reference" if trait.reference else "polar wedge" if trait.projection else "frame"
     )
+
+
+def _cells(start: float, end: float, total: int) -> np.ndarray:
+    """Evenly spaced cells of a mask between two fractions of its side."""
+    middles = np.linspace(start, end, 2 * min(total, _HEAT_SIDE) + 1)[1::2]
+    return np.clip((middles * total).astype(int), 0, total - 1)

@@ -207,7 +207,8 @@ class Recommender:
 
     def _answer(self, picture: Image.Image, box: tuple[int, int, int, int], occlude: bool) -> Answer:
         preprocessing, part = self.adapter.spec.preprocessing, picture.crop(box)
-        pixels, seen = preprocessing(part), preprocessing.box(part)
+        seen = preprocessing.box(part)
+        pixels = dataclasses.replace(preprocessing, trim=False)(part.crop(seen))
         scores = self.scorer(pixels[None])
         evidence = None if scores.evidence is None else scores.evidence[0]
         if evidence is None and occlude:

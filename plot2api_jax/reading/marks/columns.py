@@ -26,7 +26,8 @@ def find_columns(plot: Plot, blocks: Sequence[Block]) -> list[list[Block]]:
         columns = _rejoined(columns)
     widths = np.array([around(block.box for block in column).width for column in columns])
     usual = np.percentile(widths, 70) if len(widths) else 0
-    columns = [column for column, width in zip(columns, widths, strict=True) if width > 0.4 * usual]
+    least = (0.3 if plot.scene.sketched else 0.4) * usual
+    columns = [column for column, width in zip(columns, widths, strict=True) if width > least]
     if plot.scene.sketched:
         return _as_meant(plot, columns)
     fills = _fills(plot, columns)

@@ -16,7 +16,7 @@ Ink = Bool[np.ndarray, "height width"]
 def ink_of(plot: Plot) -> Ink:
     """Darker than the paper's own rules, and no part of a word."""
     darkness = 255 - plot.pixels.min(2)
-    return darkness > max(0.33 * float(np.percentile(darkness[::2, ::2], 99.3)), 25)
+    return darkness > max(0.24 * float(np.percentile(darkness[::2, ::2], 99.3)), 25)
 
 
 def find_drawn(plot: Plot, mask: Plane, masked: list[Box]) -> list[Box]:
@@ -37,8 +37,13 @@ def find_drawn(plot: Plot, mask: Plane, masked: list[Box]) -> list[Box]:
     found += hollows
     for box in _capped(plot, ink, mask):
         within = [other for other in found if other.shared(box) > 0.4 * min(other.area, box.area)]
-        merged = [other for other in within if other.width > 1.6 * box.width]
-        if not within or merged or all(other.width < 0.6 * box.width for other in within):
+        # It replaces fragments, and a patch of the mask that holds several bars.
+        poorer = [
+            other.area < 0.5 * box.area or (other.width > 1.6 * box.width and other.height < 1.6 * box.height)
+            for other in within
+        ]
+        stacked = sum(other.area for other in within if 0.75 < other.width / box.width < 1.3) > 0.75 * box.area
+        if all(poorer) and not stacked:
             found = [other for other in found if other not in within] + [box]
     usual = np.median([box.width for box in found]) if len(found) > 2 else np.inf
     return [box for box in found if box.width < 2.6 * usual]
@@ -52,7 +57,8 @@ def _capped(plot: Plot, ink: Ink, mask: Plane) -> list[Box]:
     upright = cv2.morphologyEx(
         cv2.dilate(sides.astype(np.uint8), np.ones((3, wobble), np.uint8)), cv2.MORPH_OPEN, np.ones((long, 1), np.uint8)
     )
-    posts = sorted((box for box, _ in blobs(upright > 0) if box.width < 3.2 * plot.cell), key=lambda box: box.x)
+    pieces = [box for box, chosen in blobs(upright > 0) if chosen.sum() < 2.6 * plot.cell * box.height]
+    posts = [around(pieces[i] for i in same) for same in clusters((box.x for box in pieces), 0.7 * plot.cell)]
     level = cv2.dilate(ink.astype(np.uint8), np.ones((2 * round(0.6 * plot.cell) + 1, 3), np.uint8))
     found = []
     for left, right in itertools.pairwise(posts):
@@ -60,7 +66,7 @@ def _capped(plot: Plot, ink: Ink, mask: Plane) -> list[Box]:
         if room.width < 1.2 * plot.cell or room.height < 2 * plot.cell:
             continue
         rows = room.grown(0, 1.2 * plot.cell).slices[0]
-        joined = np.flatnonzero(level[rows, room.slices[1]].mean(1) > 0.93) + rows.start
+        joined = np.flatnonzero(level[rows, room.slices[1]].mean(1) > 0.88) + rows.start
         if len(joined):
             box = room._replace(top=joined[0] + 0.6 * plot.cell, bottom=joined[-1] - 0.6 * plot.cell)
             if box.height > max(0.4 * room.height, 1.5 * plot.cell) and mask[box.slices].mean() > 0.3:

@@ -61,7 +61,7 @@ def add_to(
     for (_, y), span in zip(points, found, strict=True):
         top, bottom = span or (y, y)
         longer = max(y - top, bottom - y)
-        if min(y - top, bottom - y) > 0.8 * longer - 2 or (symmetric and min(y - top, bottom - y) < 3):
+        if min(y - top, bottom - y) > 0.8 * longer - 2 or symmetric:
             top, bottom = y - longer, y + longer
         ends.append(sorted((scale.value(top), scale.value(bottom))))
     names = ("low", "high") if plot.lying == series.lying else ("start", "end")

@@ -184,8 +184,6 @@ def read(plot: Plot, found: list[Stroke], centres: list[markers.Centre]) -> list
             centres[:] = [centre for centre in centres if centre not in own[i]]
         if len(points) <= 40:
             errors.add_to(plot, line, [(x, y) for x, y in points], scale)
-            if "errors" in plot.named and plot.across.numbered and not line.data.low:
-                errors.add_to(plot.turned(), line, [(y, x) for x, y in points], plot.across)
             slack = abs(scale.exact(0) - scale.exact(plot.height)) * 0.02
             spots = [Box(x, y, x, y).grown(2 * plot.cell, plot.cell) for x, y in points]
             printed.print_on(line, printed.beside(plot, spots, data.value, slack), slack)

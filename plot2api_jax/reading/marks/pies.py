@@ -90,10 +90,17 @@ def _painted(plot: Plot, ring: np.ndarray, edge: np.ndarray, wordy: np.ndarray) 
     slices: list[Run] = []
     for run in found:
         gap = colours.apart(run.colour, plot.paper) < 8 and run.end - run.start < 0.07 * _STEPS
-        # A border or a smoothed edge is narrow, and grey or between the colours on either side.
+        # A sliver is a border, unless the legend has its colour.
         rows = np.arange(int(run.start), int(np.ceil(run.end))) % _STEPS
         mottled = len(rows) < 25 and (colours.apart(ring[rows], run.colour) < 25).mean() < 0.4
-        if gap or mottled or (run.end - run.start < 4 and np.ptp(run.colour) < 25):
+        if (
+            gap
+            or mottled
+            or (
+                run.end - run.start < 5
+                and not any(colours.apart(run.colour, entry.colour) < 20 for entry in plot.entries)
+            )
+        ):
             continue
         if slices and colours.apart(slices[-1].colour, run.colour) < 10:
             run = run._replace(start=slices.pop().start)
@@ -191,7 +198,8 @@ def _words(
         for word in plot.words
         if not word.used and word.role != "title" and max(radii[0] - 0.05, 0.12) < polar(word)[1] < min(radii[1], 1.7)
     ]
-    figures = [word for word in near if numbers.parse(word.text.strip("()"))]
+    years = [word for word in near if polar(word)[1] > 0.95 and re.fullmatch(r"(19|20)\d\d", word.text)]
+    figures = [word for word in near if numbers.parse(word.text.strip("()")) and (len(years) < 2 or word not in years)]
     agree = [[printed.agrees(numbers.parse(word.text.strip("()")), share, 1.5) for word in figures] for share in shares]
     texts = [
         word.text.strip("()") if word else ""
