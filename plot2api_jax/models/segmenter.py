@@ -44,7 +44,8 @@ class SegmenterSpec:
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> "SegmenterSpec":
-        return cls(**values | {key: tuple(value) for key, value in values.items() if isinstance(value, list)})
+        fields: dict[str, Any] = {key: tuple(each) if isinstance(each, list) else each for key, each in values.items()}
+        return cls(**fields)
 
 
 def _counts(values: tuple[Any, ...], least: int) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 from jaxtyping import Bool
+from numpy.typing import ArrayLike
 
 
 class Box(NamedTuple):
@@ -89,7 +90,7 @@ def bulk(box: Box, chosen: Bool[np.ndarray, "_ _"]) -> Box:
     return Box(int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1).moved(box.left, box.top)
 
 
-def stretches(chosen: Bool[np.ndarray, " length"], bridge: float = 0) -> list[tuple[int, int]]:
+def stretches(chosen: ArrayLike, bridge: float = 0) -> list[tuple[int, int]]:
     """The start and end of each run of True, once gaps of up to `bridge` are filled."""
     at = np.flatnonzero(chosen)
     if not len(at):

@@ -37,6 +37,7 @@ def read_into(panel: Panel, plot: Plot) -> None:
     """The panel is left without series if none can be read."""
     whole = plot.width * plot.height / plot.cell**2
     if plot.amount("space") > whole * (0.05 if "3d" in plot.named else 0.5) or "surface" in plot.named:
+        panel.projection = "3d"
         return
     family = _family(plot, whole)
     if family != "wedge" and plot.amount("polar") > whole * (0.2 if "polar" in plot.named else 0.55):

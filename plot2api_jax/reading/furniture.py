@@ -40,7 +40,7 @@ def _has_spine(plot: Plot, side: str) -> bool:
 
 def _is_ruled(plot: Plot) -> bool:
     """Whether lines run across from most of the ticks."""
-    marks = sum(plot.mask(part) for part in ("bar", "lying_bar", "area", "line", "box", "violin", "reference")) > 0.2
+    marks = plot.any_of("bar", "lying_bar", "area", "line", "box", "violin", "reference") > 0.2
     ruled = []
     for row in (round(place) for place in plot.down.places if 6 < place < plot.height - 7):
         clear = ~marks[row] & ~plot.lettered[row]

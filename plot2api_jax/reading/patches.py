@@ -15,8 +15,14 @@ MOST_LINES = 600
 
 def find_lines(scene: Scene, found: Sequence[Patch]) -> list[Patch]:
     """The detector misses lone digits and breaks upright lines, both of which the masks mend."""
+    # It also takes plain bars for giant letters, where the masks show no words at all.
+    found = [
+        patch
+        for patch in found[:MOST_LINES]
+        if cut(scene.lettering, patch).mean() > (0.1 if patch.height > 9 * scene.cell else 0.01)
+    ]
     size = float(np.median([patch.height for patch in found] or [3 * scene.cell]))
-    patches = [_levelled(patch, size) for patch in found[:MOST_LINES]]
+    patches = [_levelled(patch, size) for patch in found]
     patches = [row for patch in patches for row in _rows(scene, patch)]
     patches = _merged([_extended(scene, patch) for patch in patches + _missed(scene, patches)[:MOST_LINES]])
     return [piece for patch in patches for piece in _pieces(scene, patch)][:MOST_LINES]
@@ -143,13 +149,14 @@ def _pieces(scene: Scene, patch: Patch) -> Iterator[Patch]:
     left, top, wide, tall, area = stats.T
     passing = (left == 0) | (left + wide == length) | (top == 0) | (top + tall == height)
     passing &= np.bincount(labels[core], minlength=len(area)) < 0.3 * area
-    ink &= ~passing[labels] | (cut(scene.lettering, patch) > 0.6)
+    lettering = cut(scene.lettering, patch)
+    ink &= ~passing[labels] | (lettering > 0.6)
     ink[ink.mean(1) > 0.92] = False
     ink[:, ink.mean(0) > 0.95] &= scene.sketched
     if not patch.angle:
         box = bounds(patch)
-        keys, text = (scene.mask(part, box.moved(-min(box.left, 0), 0)).mean(0) for part in ("key", "entry"))
-        ink[:, np.resize((keys > 0.2) & (keys > text), length)] = False
+        keys = scene.mask("key", box.moved(-min(box.left, 0), 0)).mean(0)
+        ink[:, np.resize(keys, length) > np.maximum(lettering.mean(0), 0.2)] = False
     bands = [
         band for band in stretches(ink.any(1), 0.1 * height) if band[0] < 0.65 * height and band[1] > 0.35 * height
     ]

@@ -75,9 +75,12 @@ class Plot:
                     plane[box.moved(-self.box.left, -self.box.top).slices] = 0
         return self._upright(self._masks[part])
 
+    def any_of(self, *parts: str) -> Plane:
+        return np.minimum(functools.reduce(np.add, map(self.mask, parts)), 1)
+
     def pool(self, name: str, parts: Sequence[str]) -> None:
         """Moves the parts' masks into one."""
-        total = np.minimum(sum(map(self.mask, parts)), 1)  # the plot is not turned yet
+        total = self.any_of(*parts)  # the plot is not turned yet
         if name != "filled":
             self._masks.update(dict.fromkeys(parts, np.zeros_like(total)))
         self._masks[name] = total
@@ -137,7 +140,7 @@ class Plot:
     @functools.cached_property
     def behind(self) -> Pixels:
         """What each pixel would show without the strokes and markers on it."""
-        fills = sum(self.mask(part) for part in ("bar", "lying_bar", "area", "strip", "violin", "box")) > 0.3
+        fills = self.any_of("bar", "lying_bar", "area", "strip", "violin", "box") > 0.3
         found = np.empty_like(self.pixels)
         found[:] = self.paper
         if fills.any():

@@ -9,7 +9,9 @@ import numpy as np
 from PIL import Image
 
 from plot2api_jax import images
-from plot2api_jax.figure import Axis, ColourBar, Figure, Panel
+from plot2api_jax.figure import Axis, ColourBar, Figure, Mark, Panel
+from plot2api_jax.figure.samples import sample_panels
+from plot2api_jax.figure.traits import Trait
 from plot2api_jax.reading import axes, colours, contents, furniture, numbers, ocr
 from plot2api_jax.reading.layout import Layout
 from plot2api_jax.reading.legends import find_legends
@@ -64,7 +66,7 @@ def read_figure(layout: Layout, words: Sequence[Word], samples: Sequence[Panel])
 
 
 def _named(sample: Panel) -> set[str]:
-    found = {sample.projection, *(series.mark for series in sample.series)}
+    found: set[str] = {sample.projection, *(series.mark for series in sample.series)}
     found |= {"lying" if series.lying else "upright" for series in sample.series if series.mark == "bar"}
     return found | {
         "errors" for series in sample.series if series.data.low and series.mark in ("bar", "line", "point", "interval")
@@ -130,6 +132,9 @@ def _panel(plot: Plot, own: Surround, sample: Panel) -> Panel:
         log.debug("the marks of a panel could not be read", exc_info=True)
         panel = Panel()
     if not panel.series:
+        if panel.projection == "3d" != sample.projection:
+            mark: Mark = "point" if "point" in plot.named else "line" if "line" in plot.named else "surface"
+            sample = sample_panels([Trait(mark=mark), Trait(projection="3d")])[0]
         panel = sample.model_copy(deep=True)
         for axis in filter(None, (panel.x, panel.y, panel.z)):
             axis.label = ""
@@ -148,24 +153,11 @@ def _panel(plot: Plot, own: Surround, sample: Panel) -> Panel:
 def _add_words(panel: Panel, plot: Plot, own: Surround) -> None:
     panel.title = title.text if (title := own.take("title")) else ""
     if panel.projection == "3d":
-        panel.z = panel.z or Axis()
-        # The labels stand around the foot of the box and up its right side.
-        free = [w for w in plot.words if not w.used and w.role != "title" and not numbers.parse(w.text)]
-        for axis, word in zip(
-            (panel.x, panel.y, panel.z),
-            sorted(sorted(free, key=lambda w: -len(w.text))[:3], key=lambda w: w.box.x),
-            strict=False,
-        ):
-            axis.label = word.text
-        for word in plot.words:
-            word.used = True
-    labelled = {"x_label": panel.x, "y_label": panel.y, "y2_label": panel.y2 or panel.z}
-    for role, axis in labelled.items():
+        _label_space(panel, plot)
+    for role, axis in {"x_label": panel.x, "y_label": panel.y, "y2_label": panel.y2}.items():
         if axis and (word := own.take(role)):
-            axis.label, axis.colour = (
-                word.text,
-                colours.code(word.colour) if np.ptp(word.colour) > 60 and panel.y2 else None,
-            )
+            axis.label = word.text
+            axis.colour = colours.code(word.colour) if np.ptp(word.colour) > 60 and panel.y2 else None
     entries = [entry for entry in plot.entries if not entry.used]
     if own.keys:
         # Names that no colour matched go to the series without one, in order.
@@ -189,6 +181,21 @@ def _add_words(panel: Panel, plot: Plot, own: Surround) -> None:
     reach = plot.box.grown(0.25 * plot.box.width, 0.35 * plot.box.height)
     near = [w for w in loose if (reach if len(w.text) <= 26 else plot.box).holds(w.box.x, w.box.y)]
     panel.notes = furniture.notes(near, plot.box, plot.paper)
+
+
+def _label_space(panel: Panel, plot: Plot) -> None:
+    """The labels of 3D axes stand around the foot of the box and up its right side."""
+    panel.z = panel.z or Axis()
+    free = [
+        word
+        for word in plot.words
+        if not word.used and sum(letter.isalpha() for letter in word.text) > len(word.text) / 2
+    ]
+    labels = sorted(sorted(free, key=lambda word: -len(word.text))[:3], key=lambda word: word.box.x)
+    for axis, word in zip((panel.x, panel.y, panel.z), labels, strict=False):
+        axis.label = word.text
+    for word in plot.words:
+        word.used = True
 
 
 def _size(scene: Scene, words: Sequence[Word]) -> tuple[float, float]:

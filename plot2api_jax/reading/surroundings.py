@@ -70,8 +70,8 @@ def surround(
         overlapped = sum(
             each.box.gaps(key.box)[0] < -0.1 * key.box.width for each in main if not each.box.gaps(nearest.box)[1] > 0
         )
-        outside = key.box.shared(nearest.box) < 0.5 * key.box.area
-        shared = len(main) > 1 and outside and (overlapped > 1 or len(keys) == 1)
+        beside = key.box.shared(nearest.box) < 0.5 * key.box.area
+        shared = len(main) > 1 and beside and (overlapped > 1 or len(keys) == 1)
         (whole if shared else nearest).keys.append(key)
     _find_heading(main, whole)
     return own, whole
@@ -107,11 +107,12 @@ def _line_up(box: Box, words: Sequence[Word]) -> None:
         beside = [
             word for word in words if word.box.gaps(box)[along] < 0.3 * word.size and -0.3 * word.size < gap(word)
         ]
-        near = [word for word in beside if gap(word) < 1.7 * word.size and not (along and abs(word.angle) == 90)]
+        near = [word for word in beside if gap(word) < 3 * word.size and not (along and abs(word.angle) == 90)]
+        near = [word for word in near if gap(word) < min(map(gap, near)) + 1.3 * word.size]
         usual = np.median([gap(word) for word in near] or [0])
         ticks = [word for word in near if abs(gap(word) - usual) < 0.5 * word.size]
         known = sum("tick" in word.role for word in ticks)
-        if len(ticks) < 2 or (len(ticks) < 4 and not known):
+        if len(ticks) < 2 or (len(ticks) < 3 and not known):
             continue
         for word in ticks:
             word.role = role if word.role != "title" or known > len(ticks) / 2 else word.role

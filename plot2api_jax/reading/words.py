@@ -76,7 +76,7 @@ def _ink(crop: Pixels) -> Colour:
 
 
 def _words(scene: Scene, piece: Patch, spelling: ocr.Spelling) -> Iterator[Word]:
-    text = spelling.text.translate(_PLAIN).lstrip("•·●■、")  # a legend's key
+    text = spelling.text.translate(_PLAIN).lstrip("•·●■、_")  # a legend's key
     role, likely = _role(scene, bounds(piece))
     letters = sum(character.isalnum() for character in text)
     if letters < 0.25 * len(text.replace(" ", "")):  # hatching

@@ -35,7 +35,7 @@ def find_centres(plot: Plot) -> list[Centre]:
     room = cv2.distanceTransform((plot.mask("point") > 0.4).astype(np.uint8), cv2.DIST_L2, 3)
     found: list[Centre] = []
     for i in np.linspace(0, len(xs) - 1, min(len(xs), MOST_MARKERS)).astype(int):
-        x, y, radius = xs[i] + 0.5, ys[i] + 0.5, max(float(room[ys[i], xs[i]]), 0.5 * plot.cell)
+        x, y, radius = float(xs[i]) + 0.5, float(ys[i]) + 0.5, max(float(room[ys[i], xs[i]]), 0.5 * plot.cell)
         core = Box(x, y, x, y).grown(max(0.5 * radius, 1.5)).slices
         window = Box(x, y, x, y).grown(radius + 2).slices
         pixels, inked = plot.pixels[window], contrast[window] > 20

@@ -44,7 +44,7 @@ def read(plot: Plot) -> list[Series]:
     splits = (
         [inner + 8 + int(changes.argmax())] if len(changes) and changes.max() > 0.7 and not plot.scene.sketched else []
     )
-    found = []
+    found: list[Series] = []
     for start, end in reversed(list(zip([inner, *splits], [*splits, outer], strict=True))):
         ring = slice(max(start + 2, round(0.35 * end)), end - 2)
         slices = (

@@ -17,8 +17,8 @@ PIXELS_PER_POINT = 110 / 72  # the size that a redrawn figure is given
 def read(plot: Plot, centres: Sequence[Centre]) -> list[Series]:
     if plot.shades and len(centres) > 2:
         series = _series(plot, centres)
-        series.colour_map, found = shades.read(np.array([centre.colour for centre in centres]), plot.shades)
-        series.data.shade = list(found)
+        series.colour_map, numbers = shades.read(np.array([centre.colour for centre in centres]), plot.shades)
+        series.data.shade = list(numbers)
         return [series]
     seen = np.array([centre.colour for centre in centres]).reshape(-1, 3)
     known = [entry.colour for entry in plot.entries if entry.key != "patch"]

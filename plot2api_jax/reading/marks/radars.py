@@ -86,7 +86,8 @@ def _outlines(plot: Plot, disc: Box, angles: np.ndarray) -> list[tuple[colours.C
     unlike = np.reshape(
         [colours.unlike(plot.pixels[ys, xs], ink, plot.behind[ys, xs], 0.5) for ink in inks], (len(inks), len(xs))
     )
-    found, out = [], np.linspace(0.02, 1.02, 90)
+    found: list[tuple[colours.Colour, np.ndarray]] = []
+    out = np.linspace(0.02, 1.02, 90)
     for index, ink in enumerate(inks):
         own = (unlike.argmin(0) == index) & (unlike[index] < 35)
         evidence = np.zeros(mask.shape, np.float32)

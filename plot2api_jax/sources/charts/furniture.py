@@ -77,13 +77,13 @@ def _legend(p: ChartEasel, look: Dice, *, alone: bool, titled: bool) -> None:
     place = look.weighted({"inside": 1 if around else 8, "right": 1.5 * alone, "above": 1.5, "below": 1.5 * alone})
     em = mpl.rcParams["font.size"] / 72 / p.inches()[1]
     across = look.pick(len(handles), min(len(handles), 3)) if len(handles) < 6 else 4
-    style: dict[str, Any] = {
+    styles: dict[str, dict[str, Any]] = {
         "inside": {"loc": look.pick(*_INSIDE), "ncols": look.pick(1, 1, 1, 1, 2, min(across, 3))},
         "right": {"loc": look.pick("center left", "lower left"), "bbox_to_anchor": (look.pick(1.02, 1.14), 0.5)},
         "above": {"loc": "lower center", "bbox_to_anchor": (0.5, 1 + em * 2 * titled), "ncols": across if alone else 2},
         "below": {"loc": "upper center", "bbox_to_anchor": (0.5, -em * look.pick(3.2, 4.5)), "ncols": across},
-    }[place]
-    p.ax.legend(handles=handles, **style, **legend_style(look))
+    }
+    p.ax.legend(handles=handles, **styles[place], **legend_style(look))
 
 
 def _guides(p: ChartEasel, dice: Dice) -> None:

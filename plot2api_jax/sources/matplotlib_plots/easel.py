@@ -23,7 +23,7 @@ class Easel:
 
     def __init__(self, ax: Any, look: Dice, data: Dice) -> None:
         self.ax, self.look, self.data = ax, look, data
-        self.unit = look.pick(1, 1, 1, 5, 10, 40, 100, 1000, 20000)
+        self.unit: float = look.pick(1, 1, 1, 5, 10, 40, 100, 1000, 20000)
         self.colour_map = look.pick(*_COLOUR_MAPS.split(",")) if look.chance(0.6) else mpl.rcParams["image.cmap"]
         self.plain = look.chance(0.55)
         self._palette = self._choose_palette()
@@ -69,7 +69,7 @@ class Easel:
 class Recipe:
     """One way in which people use some calls. `paint` returns their labels, separated by spaces."""
 
-    paint: Callable[[Easel], str]
+    paint: Callable[[Any], str]  # takes an easel, of the kind that its generator makes
     weight: float
     projection: str | None = None
     stacks: float = 0.2  # The chance that a figure repeats it in several panels.

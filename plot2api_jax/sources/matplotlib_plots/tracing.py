@@ -145,13 +145,13 @@ def _marks(artist: Any, ax: Any) -> Iterator[Shape]:
     elif isinstance(artist, Line2D):
         yield from _line(artist, call, stroked, points)
     elif isinstance(artist, collections.PathCollection):
-        centres = artist.get_offset_transform().transform(np.ma.filled(artist.get_offsets(), np.nan))[:3000]
+        centres: np.ndarray = artist.get_offset_transform().transform(np.ma.filled(artist.get_offsets(), np.nan))[:3000]
         sizes = np.resize(np.sqrt(artist.get_sizes()) * points, len(centres))
         yield from (Shape("point", centre[None], size + 1) for centre, size in zip(centres, sizes, strict=True))
     elif isinstance(artist, collections.Collection):
         parts, width = (stroked, points) if isinstance(artist, collections.LineCollection) else (filled, 0)
         for path in artist.get_paths():
-            outline = artist.get_transform().transform(path.vertices)
+            outline: Any = artist.get_transform().transform(path.vertices)
             yield from (Shape(part, outline, width) for part in parts.split())
     elif isinstance(artist, patches.Patch) and not isinstance(artist, patches.Shadow):
         hollow = not artist.get_fill() and call in ("hist", "stairs") and not isinstance(artist, patches.Rectangle)
