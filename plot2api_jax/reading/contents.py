@@ -29,7 +29,7 @@ _FAMILIES = {
     "field": ("field", "contour arrows streamlines bins map"),
     "area": ("area", "area band density polygon"),
 }
-_NAME_WEIGHT = 0.97  # a name outweighs the masks, unless they are nearly of one mind against it
+_NAME_WEIGHT = 0.95  # a name outweighs the masks, unless they are nearly of one mind against it
 _LEAST_CELLS = 8
 
 
@@ -63,6 +63,9 @@ def _family(plot: Plot, whole: float) -> str | None:
     if "area" in named and any(amounts[family] > 0.15 * total for family in named if family != "area"):
         votes["area"] = 0  # a band goes with other marks
     best = max(votes, key=votes.__getitem__)
+    if best == "violin" and best not in named and "point" in plot.named:  # large bubbles
+        plot.pool("point", ("point", "violin"))
+        return None
     if best not in named and best != "area" and amounts[best] < whole * (0.3 if best in ("cells", "field") else 0.06):
         return None
     apart = {"area", "field"} - {best} if best != "violin" or "area" in named else {"field"}
@@ -82,7 +85,7 @@ def _marks(plot: Plot, family: str | None) -> list[Series]:
         "area",
     ):
         plot.pool("line", ("line", "error", "reference"))  # a steep line looks like an error bar
-    for part, marks in (("line", {"line", "step"}), ("area", {"area", "band"})):
+    for part, marks in (("line", {"line", "step"}), ("area", {"area", "band"}), ("error", {"errors"})):
         if marks & set(plot.named):
             plot.boost(part)
     centres = markers.find_centres(plot)

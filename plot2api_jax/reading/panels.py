@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from plot2api_jax.figure.parts import MARKS
-from plot2api_jax.reading.boxes import Box, blobs, bulk, stretches
+from plot2api_jax.reading.boxes import Box, around, blobs, bulk, stretches
 from plot2api_jax.reading.colours import apart
 from plot2api_jax.reading.scene import Scene
 
@@ -33,6 +33,7 @@ def find_frames(scene: Scene) -> list[Frame]:
     whole = [bulk(*blob) for blob in blobs(inner > 0, 0.004 * scene.box.area)]
     found = sorted((part for box in whole for part in _parted(box, walls, scene.cell)), key=lambda box: -box.area)
     seen = [_snapped(scene, box.grown(0.5 * scene.cell)) for box in found[:MOST_PANELS]]
+    seen = _rejoined(seen, scene.cell)
     spined = [] if scene.sketched else _spined(scene)
     seen = [
         box
@@ -63,6 +64,19 @@ def find_frames(scene: Scene) -> list[Frame]:
         frame.rows, frame.columns = down, across
         taken |= cells
     return sorted(frames, key=lambda frame: (bool(frame.parent), frame.rows.start, frame.columns.start))
+
+
+def _rejoined(boxes: Sequence[Box], cell: float) -> list[Box]:
+    """Panels that touch have spines to part them. Without, it is one plot that the edge of a mark has cut."""
+    found: list[Box] = []
+    for box in boxes:
+        for other in [other for other in found if max(other.gaps(box)) < 1.2 * cell]:
+            both = around([box, other])
+            if box.shared(other) < 0.3 * min(box.area, other.area) and both.area < 1.12 * (box.area + other.area):
+                found.remove(other)
+                box = both
+        found.append(box)
+    return found
 
 
 def _spined(scene: Scene) -> list[Box]:

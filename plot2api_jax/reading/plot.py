@@ -73,7 +73,7 @@ class Plot:
             for box in self.covered if part in MARKS else ():
                 if box.shared(self.box):
                     plane[box.moved(-self.box.left, -self.box.top).slices] = 0
-        return self._upright(self._masks[part])
+        return self._masks[part].T if self.lying else self._masks[part]
 
     def any_of(self, *parts: str) -> Plane:
         return np.minimum(functools.reduce(np.add, map(self.mask, parts)), 1)
@@ -93,8 +93,7 @@ class Plot:
     def erase(self, rows: slice) -> None:
         """Takes a level line out of the masks of strokes."""
         for part in ("line", "error", "reference"):
-            self.mask(part)
-            (self._masks[part].T if self.lying else self._masks[part])[rows] = 0
+            self.mask(part)[rows] = 0
 
     def amount(self, part: str, sure: float = 0.5) -> float:
         """How many cells of the masks the part covers."""

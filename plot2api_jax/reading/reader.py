@@ -12,7 +12,7 @@ from plot2api_jax import images
 from plot2api_jax.figure import Axis, ColourBar, Figure, Mark, Panel
 from plot2api_jax.figure.samples import sample_panels
 from plot2api_jax.figure.traits import Trait
-from plot2api_jax.reading import axes, colours, contents, furniture, numbers, ocr
+from plot2api_jax.reading import axes, colours, contents, furniture, ocr
 from plot2api_jax.reading.layout import Layout
 from plot2api_jax.reading.legends import find_legends
 from plot2api_jax.reading.marks.points import PIXELS_PER_POINT
@@ -23,7 +23,7 @@ from plot2api_jax.reading.surroundings import Surround, surround
 from plot2api_jax.reading.words import Word, given_words, read_words
 
 log = logging.getLogger(__name__)
-_INK_POINTS = 8.0  # the height of a line of ink at a library's usual size of type
+_INK_POINTS = 7.7  # the height of a line of ink at a library's usual size of type
 
 
 def find_words(layout: Layout, picture: Image.Image) -> list[Word]:
@@ -44,7 +44,7 @@ def read_figure(layout: Layout, words: Sequence[Word], samples: Sequence[Panel])
     panels: dict[Frame, Panel] = {}
     for frame in frames:
         sample = samples[layout.panels.index(frame.parent or frame)]
-        plots[frame].named = _named(sample)
+        plots[frame].named = _named(sample) | (set().union(*map(_named, samples)) & {"errors"})
         panels[frame] = panel = _panel(plots[frame], own[frame], Panel() if frame.parent else sample)
         if frame.parent and panel.series:
             host, box = frame.parent.box, frame.box
@@ -201,7 +201,7 @@ def _label_space(panel: Panel, plot: Plot) -> None:
 def _size(scene: Scene, words: Sequence[Word]) -> tuple[float, float]:
     """In inches: so large that words at a library's usual size take as much of it as they do of the picture."""
     sizes = [word.size for word in words if "tick" in word.role]
-    per_inch = 72 * (np.median(sizes) / _INK_POINTS if sizes and not scene.sketched else PIXELS_PER_POINT)
+    per_inch = 72 * (np.percentile(sizes, 30) / _INK_POINTS if sizes and not scene.sketched else PIXELS_PER_POINT)
     size = np.array(scene.box[2:]) / per_inch
     size *= np.clip(np.sqrt(size.prod()), 4.6, 11) / np.sqrt(size.prod())
     size[0] = max(size[0], 1 + 0.1 * max((len(word.text) for word in words if word.role == "title"), default=0))

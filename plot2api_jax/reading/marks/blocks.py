@@ -28,6 +28,9 @@ def find_blocks(plot: Plot, mask: Plane) -> list[Block]:
             Block(box, fill_of(plot, box.grown(-min(plot.cell, box.width / 3, box.height / 3)))) for box in boxes
         ] or outlined
     blocks = flat_blocks(plot, mask)
+    if _is_hollow(plot, mask):
+        boxes = find_drawn(plot, mask, [block.box for block in outlined])
+        return [Block(_snapped(plot, box), plot.paper) for box in boxes] or blocks
     for block in outlined:
         if (
             sum(block.box.shared(other.box) for other in blocks) < 0.55 * block.box.area
@@ -35,6 +38,12 @@ def find_blocks(plot: Plot, mask: Plane) -> list[Block]:
         ):
             blocks = [other for other in blocks if other.box.shared(block.box) < 0.5 * other.box.area] + [block]
     return blocks
+
+
+def _is_hollow(plot: Plot, mask: Plane) -> bool:
+    """Whether the bars are outlines on bare paper, hatched or not."""
+    inside = plot.pixels[::2, ::2][mask[::2, ::2] > 0.7]
+    return bool(len(inside) and (colours.apart(inside, plot.paper) < 8).mean() > 0.5)
 
 
 def outlined_blocks(plot: Plot, mask: Plane) -> list[Block]:

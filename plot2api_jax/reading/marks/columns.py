@@ -73,6 +73,8 @@ def _fills(plot: Plot, columns: Sequence[Sequence[Block]]) -> list[Colour]:
         if block.box.width > 0.6 * around(each.box for each in column).width or block.box.height > 4 * plot.cell
         if (block.box.height > plot.cell and plot.wordy[block.box.slices].mean() < 0.75) or len(column) == 1
     ]
+    over = plot.any_of("line", "point")
+    whole = [block for block in whole if over[block.box.slices].mean() < 0.35]
     whole.sort(key=lambda block: -block.box.area)
     tints = colours.group([block.colour for block in whole], 10)
     return [whole[tints.index(tint)].colour for tint in sorted(set(tints))]
@@ -88,7 +90,8 @@ def _reread(plot: Plot, column: Sequence[Block], fills: Sequence[Colour]) -> lis
     columns = bounds.grown(-min(1.5, bounds.width / 4), 0).slices[1]
     gaps = np.stack([colours.apart(plot.pixels[:, columns], colour) for colour in (*fills, plot.paper)])
     nearest, plain = gaps.argmin(0), gaps.min(0) < _SAME_FILL
-    weights = plain * np.where(plot.wordy[:, columns], 0.15, 1)
+    hidden = plot.wordy[:, columns] | (np.maximum(plot.mask("line")[:, columns], plot.mask("point")[:, columns]) > 0.5)
+    weights = plain * np.where(hidden, 0.15, 1)
     votes = np.stack([((nearest == index) * weights).mean(1) for index in range(len(gaps))])
     votes[-1] *= 0.5  # white words and hatching look like paper
     likely = plot.mask("filled")[:, columns].mean(1)

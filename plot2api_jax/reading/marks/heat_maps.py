@@ -12,6 +12,7 @@ _MOST_CELLS = 40  # along a side
 
 def read(plot: Plot) -> list[Series]:
     words = [word for word in plot.words if plot.box.holds(word.box.x, word.box.y) and not word.used]
+    words = [word for word in words if word.role == "value" or numbers.parse(word.text)]
     columns, rows = _count(plot, words), _count(plot.turned(), words)
     cells = [
         Box(
@@ -114,7 +115,11 @@ def _places(plot: Plot, count: int) -> list[float] | list[str]:
     scale, width = plot.across, plot.width / count
     middles = (np.arange(count) + 0.5) * width
     if scale.numbered and len(scale.places) < 0.7 * count:
-        return [numbers.rounded(scale.exact(x), scale.step(x) * width / 20) for x in middles]
+        first, second = (scale.exact(x) for x in (width / 2, 1.5 * width))
+        if scale.kind == "log":
+            return [scale.value(x) for x in middles]
+        first, step = (numbers.rounded(each, abs(second - first) / 30) for each in (first, second - first))
+        return [round(first + i * step, 12) for i in range(count)]
     names = [name.rstrip() for name in scale.names]
     if len(names) != count:
         names = [

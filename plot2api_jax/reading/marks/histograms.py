@@ -6,7 +6,7 @@ import numpy as np
 
 from plot2api_jax.figure import Series, Table
 from plot2api_jax.reading import colours, numbers
-from plot2api_jax.reading.boxes import around
+from plot2api_jax.reading.boxes import Box, around
 from plot2api_jax.reading.marks import fills
 from plot2api_jax.reading.marks.bars import find_base
 from plot2api_jax.reading.marks.blocks import Block
@@ -61,6 +61,13 @@ def read(plot: Plot, blocks: Sequence[Block]) -> list[Series]:
             )
             start = scale.exact(near) if stacked and abs(near - zero) > 3 else 0
             values.append(numbers.rounded(scale.exact(far) - start, scale.step(far)) if here else 0.0)
+        if not (stacked or plot.scene.sketched):
+            before, after = (
+                _tail(plot, edge, step * (edges[1] - edges[0]), zero, seen[i])
+                for edge, step in ((edges[0], -1), (edges[-1], 1))
+            )
+            values = [*before[::-1], *values, *after]
+            edges = edges[0] + (np.arange(len(values) + 1) - len(before)) * (edges[1] - edges[0])
         bounds = [numbers.rounded(plot.across.exact(edge), plot.across.step(edge) / 4) for edge in edges]
         if bounds[0] > bounds[-1]:
             bounds, values = bounds[::-1], values[::-1]
@@ -75,6 +82,20 @@ def read(plot: Plot, blocks: Sequence[Block]) -> list[Series]:
             )
         found.append(series)
     return found
+
+
+def _tail(plot: Plot, edge: float, step: float, zero: float, colour: colours.Colour) -> list[float]:
+    """The bins beyond an edge that are too low to be found as blocks."""
+    rows = round(zero) + np.arange(1, round(2.5 * plot.cell)) * int(np.sign(plot.down.slope)) - (plot.down.slope > 0)
+    rows = rows[(rows >= 0) & (rows < plot.height)]
+    heights: list[int] = []
+    while len(rows) and 2 < (middle := edge + (len(heights) + 0.5) * step) < plot.width - 2 and any([1, *heights][-3:]):
+        pixels = np.median(plot.pixels[rows][:, Box(middle, 0, middle, 1).grown(abs(step) / 3, 0).slices[1]], axis=1)
+        filled = (colours.unlike(pixels, colour, plot.paper, 0.4) < 22) & (colours.apart(pixels, plot.paper) > 12)
+        # The row beside the axis may be the axis's own, or an outline.
+        heights.append(int(np.flatnonzero(filled).max(initial=-1)) + 1 if filled[:3].any() and not filled[-1] else 0)
+    rising = np.sign(plot.down.slope)
+    return [plot.down.value(zero + rising * height) if height else 0.0 for height in np.trim_zeros(heights, "b")]
 
 
 def _is_stack(members: Sequence[Sequence[Block]], zero: float) -> bool:

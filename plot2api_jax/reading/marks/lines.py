@@ -44,19 +44,21 @@ def find_strokes(plot: Plot) -> list[Stroke]:
     unlike = np.stack([colours.unlike(seen, ink, behind, 0.5) for ink in inks])
     sure = (unlike.min(0) < 45) & (contrast[ys, xs] > np.maximum(25, 0.55 * strongest))
     found: list[Stroke] = []
-    for index in np.argsort(-np.bincount(unlike.argmin(0)[sure & ridge], minlength=len(inks))):
+    keyed = [any(ink is colour for colour in known) for ink in inks]
+    counts = np.bincount(unlike.argmin(0)[sure & ridge], minlength=len(inks))
+    for index in np.lexsort((-counts, np.logical_not(keyed))):
         own = sure & (unlike.argmin(0) == index)
         evidence = np.zeros(mask.shape, np.float32)
         evidence[ys[own], xs[own]] = np.clip(1.5 * mask[ys[own], xs[own]], 0.1, 1) * (1 - unlike[index, own] / 60)
-        same_ink = _follow_all(plot, evidence, inks[index], found)
+        same_ink = _follow_all(plot, evidence, inks[index], found, keyed=keyed[index])
         if plot.scene.sketched:
             _uncross(same_ink)
         found += same_ink
     return found[:MOST_LINES]
 
 
-def _follow_all(plot: Plot, evidence: np.ndarray, ink: Colour, others: list[Stroke]) -> list[Stroke]:
-    """Every stroke of one ink, the plainest first."""
+def _follow_all(plot: Plot, evidence: np.ndarray, ink: Colour, others: list[Stroke], *, keyed: bool) -> list[Stroke]:
+    """Every stroke of one ink, the plainest first. An ink that is `keyed` in the legend is sure to have one."""
     found: list[Stroke] = []
     mask, inked = np.maximum(plot.mask("line"), plot.mask("point")), evidence > 0
     solid = (
@@ -78,6 +80,13 @@ def _follow_all(plot: Plot, evidence: np.ndarray, ink: Colour, others: list[Stro
         beside = [np.abs(strokes.filled(other.trace) - whole) for other in others + found]
         reach = (thickness + 2) * np.hypot(1, np.nan_to_num(np.gradient(whole)))
         copied = np.any([gap <= reach for gap in beside], axis=0)[seen].mean() if beside else 0
+        if beside and (found or not keyed) and not plot.scene.sketched:
+            # The smoothed edges of other strokes, and the rims of their markers, make inks of their own.
+            taken = np.any(
+                [strokes.drawn(each.trace, plot.height, each.thickness + plot.cell) for each in others + found], 0
+            )
+            at = np.clip(trace[seen], 0, plot.height - 1).astype(int), np.flatnonzero(seen)
+            copied = max(copied, 1.15 * (taken[at] | (plot.mask("point")[at] > 0.3)).mean())
         # A thick or jagged stroke is followed twice, with no paper between the two ways.
         for other in (each for each in others + found if colours.unlike(ink, each.colour, plot.paper, 0.3) < 30):
             between = (strokes.filled(other.trace) + whole)[seen] / 2

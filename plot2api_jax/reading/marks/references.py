@@ -48,14 +48,21 @@ def _rules(plot: Plot) -> list[tuple[int, colours.Colour, Dash]]:
         strong = np.abs(thin[row] - level) <= 0.2 * level
         weight = float(thin[start:end, strong].sum(0).mean())
         dash = strokes.dash_of(thin[row] > 0.5 * level, end - start)
-        lines.append((row, colours.commonest(pixels[row, strong]), dash, weight))
+        ink = colours.commonest(pixels[row, strong])
+        # Marks that happen to line up, with a grid line between them, are of several colours.
+        if (colours.unlike(pixels[row, inked[row] > 0], ink, plot.behind[row, inked[row] > 0], 0.3) < 40).mean() > 0.6:
+            lines.append((row, ink, dash, weight))
     found = []
     for row, ink, dash, weight in lines:
         at_tick = any(abs(row - place) < 4 for place in plot.down.places)
         fellows = sum(0.55 < weight / other < 1.8 and colours.apart(ink, tint) < 70 for _, tint, _, other in lines)
         grey, likely = np.ptp(ink) < 30, marked[max(row - 2, 0) : row + 3].max()
         faint = colours.apart(ink, plot.paper) < 100
-        ruled = grey and ((fellows > 2 and likely < 0.5) or (at_tick and fellows > 1) or (faint and likely < 0.3))
+        ruled = grey and (
+            (fellows > 2 and likely < 0.5)
+            or (at_tick and (fellows > 1 or (ink.max() > 90 and likely < 0.5)))
+            or (faint and likely < 0.3)
+        )
         if not ruled:
             found.append((row, colours.usual(ink, 30), dash))
     return found[:12]
