@@ -130,6 +130,8 @@ def from_ticks(
     if not texts:
         return scale
     scale.names, scale.places = list(texts), list(places)
+    if len(texts) == 1:
+        return scale
     printed = [numbers.parse(text) for text in texts]
     plain = [number and number.value for number in printed]
     powers = [numbers.power(text) for text in texts] if sum(raised) > 0.3 * len(texts) else []

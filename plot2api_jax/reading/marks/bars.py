@@ -146,7 +146,7 @@ def _place(plot: Plot, stacks: Sequence[Sequence[Bar]]) -> list[float]:
         close = (
             together.all() or not together.any() or np.median(gaps[together]) < max(0.7 * np.median(gaps[~together]), 2)
         )
-        distinct = max(crowds.values()) == 1 and close
+        distinct = len(crowds) > 0.85 * len(stacks) and close
         if (
             distinct
             and len(set(nearest)) >= 0.7 * len(ticks)

@@ -51,12 +51,14 @@ def _as_meant(plot: Plot, columns: Sequence[list[Block]]) -> list[list[Block]]:
 def _rejoined(columns: Sequence[list[Block]]) -> list[list[Block]]:
     """Words and error bars can slit a bar along its length."""
     found: list[list[Block]] = []
+    usual = np.median([around(block.box for block in column).width for column in columns] or [0])
     for column in columns:
         if found:
             a, b = (around(block.box for block in each) for each in (found[-1], column))
             main = max(column, key=lambda block: block.box.area).colour
             same = any(colours.apart(main, block.colour) < _SAME_FILL for block in found[-1])
             slit = a.gaps(b)[0] <= 1.5 and (a.width < 0.7 * b.width or b.width < 0.7 * a.width or len(column) > 1)
+            slit = slit or b.right - a.left < 1.25 * usual
             if same and slit and abs(a.top - b.top) + abs(a.bottom - b.bottom) < 5:
                 found[-1] += column
                 continue

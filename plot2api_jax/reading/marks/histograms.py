@@ -19,6 +19,11 @@ def read(plot: Plot, blocks: Sequence[Block]) -> list[Series]:
         blocks = [
             Block(around(block.box for block in column), column[0].colour) for column in find_columns(plot, blocks)
         ]
+    blocks = [
+        block
+        for block in blocks
+        if plot.mask("line")[block.box.slices].mean() < 0.4 or block.box.height > 3 * plot.cell
+    ]
     if not blocks:
         return []
     tints = [0] * len(blocks) if plot.scene.sketched else colours.group([block.colour for block in blocks], 8)
@@ -30,7 +35,8 @@ def read(plot: Plot, blocks: Sequence[Block]) -> list[Series]:
     seen = [block.colour for block in largest]
     keyed = [i for i, colour in enumerate(seen) if any(colours.apart(colour, e.colour) < 5 for e in plot.entries)]
     parts, opacity = colours.layers(seen, plot.paper, keyed)
-    pure = sorted(set().union(*parts))
+    covers = {i: sum(areas[common[j]] for j, each in enumerate(parts) if i in each) for i in set().union(*parts)}
+    pure = sorted(i for i, area in covers.items() if area > 0.04 * areas.sum() or i in keyed)
     members = {
         i: [b for b, t in zip(blocks, tints, strict=True) if t in common and i in parts[common.index(t)]] for i in pure
     }

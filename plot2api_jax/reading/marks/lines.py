@@ -47,6 +47,9 @@ def find_strokes(plot: Plot) -> list[Stroke]:
     keyed = [any(ink is colour for colour in known) for ink in inks]
     counts = np.bincount(unlike.argmin(0)[sure & ridge], minlength=len(inks))
     for index in np.lexsort((-counts, np.logical_not(keyed))):
+        pale = np.ptp(inks[index]) < 20 and colours.apart(inks[index], plot.paper) < 110
+        if pale and found and not keyed[index] and not plot.scene.sketched:  # the grid
+            continue
         own = sure & (unlike.argmin(0) == index)
         evidence = np.zeros(mask.shape, np.float32)
         evidence[ys[own], xs[own]] = np.clip(1.5 * mask[ys[own], xs[own]], 0.1, 1) * (1 - unlike[index, own] / 60)
@@ -183,9 +186,10 @@ def read(plot: Plot, found: list[Stroke], centres: list[markers.Centre]) -> list
             if entry
             else ("", stroke.dash)
         )
-        colour = colours.usual(
-            entry.colour if entry and entry.key == "line" and not plot.scene.sketched else stroke.colour
-        )
+        # Smoothing pales a thin stroke, so its markers or its key may show its ink better.
+        shown = [stroke.colour, *(centre.colour for centre in own[i][:9]), *([entry.colour] if entry else [])]
+        alike = [each for each in shown if colours.unlike(stroke.colour, each, plot.paper) < 15]
+        colour = colours.usual(max(alike or shown, key=lambda each: float(np.linalg.norm(each - plot.paper))), 10)
         line.colour, line.second_axis = plot.ink_code(colour), seconds[i]
         plot.inks.append(colour)
         if marked[i]:
