@@ -8,7 +8,7 @@ from plot2api_jax.data.prepare import Picture
 from plot2api_jax.figure.traits import Trait
 
 # Labels name calls, so these geoms may have drawn one of the unusual kinds without that kind's label.
-_DISGUISES = dict.fromkeys(("map", "sf", "polygon", "path"), ("geomap",))
+_DISGUISES: dict[str, tuple[str, ...]] = dict.fromkeys(("map", "sf", "polygon", "path"), ("geomap",))
 _DISGUISES |= dict.fromkeys(("segment", "curve"), ("dendrogram", "network"))
 # Calls whose usual use is too far from being their only one for it to give a label.
 _VERSATILE = {"matplotlib": {"fill_between", "quiver"}, "ggplot2": {"contour", "linerange", "rug", "segment"}}

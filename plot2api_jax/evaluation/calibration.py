@@ -39,7 +39,9 @@ def calibrated(adapter: Adapter, logits: Logits, targets: Mapping[str, Target], 
     thresholds = {"apis": _best_f1(scores["apis"], targets["apis"], weights), "plot": np.zeros(0)}
     if adapter.detects_plots:
         plots = scores["plot"][targets["plot"].values > 0]
-        thresholds["plot"] = np.array([min(_PLOT_THRESHOLD, np.quantile(plots, _PLOTS_REFUSED))])
+        # A little below a plot's own score, so that rounding does not turn that plot away.
+        lowest = np.quantile(plots, _PLOTS_REFUSED, method="lower") - 1e-3
+        thresholds["plot"] = np.clip([lowest], 0, _PLOT_THRESHOLD)
     fitted = Calibration(round(scale, 4), _rounded(biases), _rounded(joined(thresholds)))
     adapter = dataclasses.replace(adapter, calibration=fitted)
     if aim == "exact":

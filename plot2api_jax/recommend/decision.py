@@ -11,7 +11,8 @@ Logits = Float[np.ndarray, "pictures outputs"]
 
 def is_plot(adapter: Adapter, logits: Logits) -> Bool[np.ndarray, " pictures"]:
     """Without a plot detector, every picture is one."""
-    return (sigmoid(adapter.named(logits)["plot"]) >= adapter.thresholds.get(IS_PLOT, 0)).all(1)
+    passed = sigmoid(adapter.named(logits)["plot"]) >= adapter.thresholds.get(IS_PLOT, 0)
+    return np.asarray(passed.all(1))
 
 
 def recommended(adapter: Adapter, logits: Logits) -> Bool[np.ndarray, "pictures labels"]:

@@ -27,6 +27,10 @@ def pictures(seed, count=600):
     return logits, np.c_[truth, np.ones(count)]
 
 
+def answers(adapter, logits):
+    return recommended(adapter, adapter.calibration(logits))
+
+
 def fit(adapter, logits, truth, aim, known=None):
     known = np.ones(truth.shape, bool) if known is None else known
     targets = {name: Target(values, named(known, 4)[name]) for name, values in named(truth, 4).items()}
@@ -36,9 +40,9 @@ def fit(adapter, logits, truth, aim, known=None):
 def test_exact_thresholds_get_more_unseen_answers_wholly_right(adapter, tmp_path):
     f1, exact = (fit(adapter, *pictures(0), aim) for aim in ("f1", "exact"))
     logits, truth = pictures(1, 3000)
-    right = [(recommended(one, logits) == truth[:, :4]).all(1).mean() for one in (f1, exact)]
+    right = [(answers(one, logits) == truth[:, :4]).all(1).mean() for one in (f1, exact)]
     assert right[1] > right[0] + 0.05
-    chosen = recommended(exact, logits)
+    chosen = answers(exact, logits)
     assert not (chosen[:, 1] & chosen[:, 2]).any() and chosen[:, 1].sum() > 5 * chosen[:, 2].sum()
     assert (f1.calibration.floor, f1.calibration.usual) == (None, ())
     save_adapter(exact, "", tmp_path)
@@ -51,8 +55,14 @@ def test_the_floor_turns_away_what_is_unsure_and_hardly_a_plot(adapter):
     logits[:30, :4] = -2.5
     hard = fit(adapter, logits, truth, "exact")
     assert 0 < hard.calibration.floor < easy.calibration.floor
-    assert (~recommended(hard, logits).any(1)).mean() <= 0.01
-    assert not recommended(easy, np.array([[-4.0, -5, -5, -4, 9]])).any()
+    assert (~answers(hard, logits).any(1)).mean() <= 0.01
+    assert not answers(easy, np.array([[-4.0, -5, -5, -4, 9]])).any()
+
+
+def test_the_detector_turns_away_none_of_a_few_validation_plots(adapter):
+    logits, truth = pictures(0, 4)
+    logits[:, 4] = [-3, -2, -1, 0]
+    assert answers(fit(adapter, logits, truth, "f1"), logits).any(1).all()
 
 
 def test_an_unknown_target_has_no_say(adapter):
