@@ -63,6 +63,8 @@ def _family(plot: Plot, whole: float) -> str | None:
     if "area" in named and any(amounts[family] > 0.15 * total for family in named if family != "area"):
         votes["area"] = 0  # a band goes with other marks
     best = max(votes, key=votes.__getitem__)
+    if best not in named and plot.scene.sketched and {"line", "step", "point", "stem", "errors"} & set(plot.named):
+        return None  # the segmenter takes the paper between a sketch's strokes for a hollow shape
     if best == "violin" and best not in named and "point" in plot.named:  # large bubbles
         plot.pool("point", ("point", "violin"))
         return None

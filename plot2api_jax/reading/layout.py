@@ -6,6 +6,7 @@ import math
 from PIL import Image
 
 from plot2api_jax.reading import segmenter
+from plot2api_jax.reading.boxes import Box
 from plot2api_jax.reading.panels import Frame, find_frames, territory
 from plot2api_jax.reading.scene import Scene, Segment, look_at
 
@@ -14,6 +15,7 @@ from plot2api_jax.reading.scene import Scene, Segment, look_at
 class Layout:
     scene: Scene
     frames: list[Frame]
+    colour_bars: list[Box]
 
     @property
     def panels(self) -> list[Frame]:
@@ -28,4 +30,4 @@ class Layout:
 
 def survey(picture: Image.Image, segment: Segment = segmenter.segment) -> Layout:
     scene = look_at(picture, segment)
-    return Layout(scene, find_frames(scene))
+    return Layout(scene, *find_frames(scene))

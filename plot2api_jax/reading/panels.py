@@ -24,8 +24,25 @@ class Frame:
     parent: "Frame | None" = None
 
 
-def find_frames(scene: Scene) -> list[Frame]:
-    """In reading order, with insets last. A scene in which none is seen is one plot area."""
+def _is_colour_bar(scene: Scene, box: Box) -> bool:
+    """A long box that is the same all across, and changes smoothly along."""
+    pixels = scene.pixels[box.grown(-0.12 * min(box.width, box.height) - 2).slices]
+    pixels = pixels if box.height > box.width else pixels.swapaxes(0, 1)
+    if max(box.width, box.height) < 3 * min(box.width, box.height) or min(pixels.shape[:2]) < 2:
+        return False
+    steps = apart(pixels[1:, 0], pixels[:-1, 0])
+    return bool(apart(pixels[:, 0], pixels[:, -1]).mean() < 4 and steps.max() < 25 and (steps > 0).mean() > 0.25)
+
+
+def _colour_bars(scene: Scene, areas: Sequence[Box]) -> list[Box]:
+    """Those that the mask shows, and those that it takes for plot areas."""
+    found = [box for box, _ in blobs(scene.mask("colour_bar") > 0.4, 10 * scene.cell**2)]
+    found = [box for box in found if max(box.width, box.height) > 3 * min(box.width, box.height)]
+    taken = [box for box in areas if _is_colour_bar(scene, box)]
+    return taken + [box for box in found if not any(box.shared(other) for other in taken)]
+
+
+def _areas(scene: Scene) -> list[Box]:
     walls = np.maximum(scene.mask("frame") / 0.3, (1 - scene.mask("axes")) / 0.5)
     inner = walls < 1
     side = 2 * round(scene.cell) + 1
@@ -46,8 +63,19 @@ def find_frames(scene: Scene) -> list[Frame]:
     seen = [
         box for box in seen if box.area > 0.4 * largest or (marks[box.grown(-scene.cell).slices] > 0.5).mean() > 0.02
     ]
+    # Bars, slices or tiles with no axes each look like a small plot that they fill, but have no words of their own.
+    bare = [box for box in seen if _is_one_mark(scene, box, marks)]
+    if len(bare) > 1 and len(bare) >= len(seen + spined) - 1:
+        seen, spined = [around(seen + spined)], []
+    return sorted(seen + spined, key=lambda box: -box.area)[:MOST_PANELS]
+
+
+def find_frames(scene: Scene) -> tuple[list[Frame], list[Box]]:
+    """The plot areas in reading order, with insets last; and the colour bars. If none is seen, the scene is one."""
+    areas = _areas(scene)
+    bars = _colour_bars(scene, areas)
     frames: list[Frame] = []
-    for box in sorted(seen + spined, key=lambda box: -box.area)[:MOST_PANELS]:
+    for box in (area for area in areas if area not in bars):
         if frames and box.area < 0.035 * frames[0].box.area:
             break
         parent = next((frame for frame in frames if frame.box.shared(box) > 0.7 * box.area), None)
@@ -63,7 +91,22 @@ def find_frames(scene: Scene) -> list[Frame]:
             frames = [other for other in frames if frame not in (other, other.parent)]
         frame.rows, frame.columns = down, across
         taken |= cells
-    return sorted(frames, key=lambda frame: (bool(frame.parent), frame.rows.start, frame.columns.start))
+    return sorted(frames, key=lambda frame: (bool(frame.parent), frame.rows.start, frame.columns.start)), bars
+
+
+def _is_one_mark(scene: Scene, box: Box, marks: np.ndarray) -> bool:
+    filled = marks[box.slices] > 0.5
+    corners = [
+        filled[Box(x, y, x, y).grown(0.1 * box.width, 0.1 * box.height).slices].mean()
+        for x in (0, box.width - 1)
+        for y in (0, box.height - 1)
+    ]
+    whole_disc = max(corners) < 0.2
+    return bool(
+        filled.mean() > 0.55
+        and not whole_disc
+        and (scene.lettering[box.grown(5 * scene.cell).slices] > 0.5).mean() < 0.004
+    )
 
 
 def _rejoined(boxes: Sequence[Box], cell: float) -> list[Box]:

@@ -47,7 +47,7 @@ def _rows(scene: Scene, patch: Patch) -> list[Patch]:
 
 def _extended(scene: Scene, patch: Patch) -> Patch:
     """As far along as the mask of words goes on."""
-    if patch.length < (1.5 if patch.angle == 90 else 4) * patch.height:
+    if patch.length < (1.5 if patch.angle == 90 else 1.9) * patch.height:
         return patch
     longer = patch._replace(length=patch.length + 8 * patch.height, height=0.6 * patch.height)
     lettered = cut(scene.lettering, longer).mean(0) > 0.3

@@ -38,7 +38,7 @@ def read_figure(layout: Layout, words: Sequence[Word], samples: Sequence[Panel])
     scene, frames = layout.scene, layout.frames
     words = [dataclasses.replace(word) for word in words]
     keys = find_legends(scene, words)
-    own, whole = surround(scene, frames, words, keys)
+    own, whole = surround(layout, words, keys)
     plots = {frame: _plot(scene, frame, frames, own, whole) for frame in frames}
     shared_x, shared_y = _share_scales(layout.panels, plots, "across"), _share_scales(layout.panels, plots, "down")
     panels: dict[Frame, Panel] = {}

@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+import string
 from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
@@ -83,6 +84,8 @@ class Scale:
     def name_places(self, names: Sequence[str], places: Sequence[float]) -> None:
         """Makes it a scale of categories."""
         self.kind, self.format, self.places = "category", None, list(places)
+        if not any(name.strip() for name in names):  # the table needs names, which the chart then does not show
+            names, self.shown = placeholders(len(names)), False
         seen: Counter[str] = Counter()
         self.names = []
         for name in names:
@@ -95,7 +98,8 @@ class Scale:
             return Axis(scale="category", categories=self.names, rotation=self.rotation, show_ticks=shown)
         ends = [self._end(pixel) for pixel in ((self.length, 0) if upright else (0, self.length))]
         if self.kind == "relative":
-            return Axis(limits=(ends[0], ends[1]), show_ticks=False)
+            # Bars stand on the axis, not on the margin of paper that the plot was given.
+            return Axis(limits=(0 if 0 < -ends[0] < 0.15 * ends[1] else ends[0], ends[1]), show_ticks=False)
         style = {"tick_format": self.format, "rotation": self.rotation, "show_ticks": self.shown}
         return Axis(scale=self.kind, limits=(ends[0], ends[1]), **style)
 
@@ -107,6 +111,10 @@ class Scale:
             for coarse in (100, 10, 1)
             if abs((near := numbers.rounded(exact, coarse * step)) - exact) <= 2 * step or coarse == 1
         )
+
+
+def placeholders(count: int) -> list[str]:
+    return list(string.ascii_uppercase[:count]) if count <= 26 else [str(number + 1) for number in range(count)]
 
 
 def relative(length: float, *, upright: bool) -> Scale:

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from plot2api_jax.reading import numbers
-from plot2api_jax.reading.boxes import Box, around, blobs
+from plot2api_jax.reading.boxes import Box, around
+from plot2api_jax.reading.layout import Layout
 from plot2api_jax.reading.legends import Key
 from plot2api_jax.reading.panels import Frame
-from plot2api_jax.reading.scene import Scene
 from plot2api_jax.reading.words import Word, joined, paragraphs
 
 
@@ -37,14 +37,13 @@ class Surround:
         return best
 
 
-def surround(
-    scene: Scene, frames: Sequence[Frame], words: Sequence[Word], keys: Sequence[Key]
-) -> tuple[dict[Frame, Surround], Surround]:
+def surround(layout: Layout, words: Sequence[Word], keys: Sequence[Key]) -> tuple[dict[Frame, Surround], Surround]:
     """What surrounds each frame, and what belongs to the whole figure."""
+    scene, frames = layout.scene, layout.frames
     own = {frame: Surround(frame.box) for frame in frames}
     main = [own[frame] for frame in frames if not frame.parent]
     whole = Surround(around(each.box for each in main))
-    bars = [Surround(box) for box in _colour_bars(scene)]
+    bars = [Surround(box) for box in layout.colour_bars]
     for bar in bars:
         min(
             main, key=lambda each: each.box.distance(bar.box) + 0.5 * bar.box.width * (each.box.x > bar.box.x)
@@ -75,11 +74,6 @@ def surround(
         (whole if shared else nearest).keys.append(key)
     _find_heading(main, whole)
     return own, whole
-
-
-def _colour_bars(scene: Scene) -> list[Box]:
-    found = [box for box, _ in blobs(scene.mask("colour_bar") > 0.5, 10 * scene.cell**2)]
-    return [box for box in found if max(box.width, box.height) > 3 * min(box.width, box.height)]
 
 
 def _check_role(word: Word, owners: Sequence[Surround]) -> None:

@@ -18,10 +18,8 @@ def straightened(pixels: UInt8[np.ndarray, "height width 3"]) -> UInt8[np.ndarra
     )
     edges = cv2.Canny(grey, 30, 90)
     # A chart that was never printed has exactly level edges, and this is the quick way to see one.
-    if any(
-        cv2.erode(edges, np.ones(shape, np.uint8), borderValue=0).any()
-        for shape in ((1, max(grey.shape[1] // 3, 1)), (max(len(grey) // 3, 1), 1))
-    ):
+    exact = (cv2.erode(each, np.ones((1, len(each[0]) // 3 + 1), np.uint8), borderValue=0) for each in (edges, edges.T))
+    if sum(each.any(1).sum() for each in exact) > 2:
         return None
     found = cv2.HoughLinesP(edges, 1, np.pi / 720, 50, minLineLength=0.18 * min(grey.shape), maxLineGap=3)
     if found is None:

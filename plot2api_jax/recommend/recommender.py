@@ -195,7 +195,7 @@ class Recommender:
 
     def _name(self, sight: Sight, top: int | None, panels: bool, occlude: bool, masks: bool) -> Recommendation:
         picture, catalogue = sight.picture, self.adapter.catalogue
-        masks = bool((masks or occlude) and catalogue and catalogue.described)
+        masks = (masks or occlude) and self.adapter.shipped  # a user's own model is explained by its own evidence
 
         def answer(box: tuple[int, ...], occlude: bool) -> Answer:
             found = self._answer(picture, (box[0], box[1], box[2], box[3]), occlude and not masks)

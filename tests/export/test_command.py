@@ -56,7 +56,9 @@ def test_the_onnx_program_recommends_what_the_package_does(workdir, tmp_path):
     answers = run_without(["jax", "flax", "onnx", "plot2api_jax"], ONNX_PROGRAM, tmp_path / "new/model.onnx", *paths)
     recommender = Recommender(adapter=workdir)
     for path, answer in zip(paths, answers, strict=True):
-        expected = {api.name: api.score for api in recommender.recommend(path, top=None).apis if api.recommended}
+        expected = {
+            api.name: api.score for api in recommender.recommend(path, top=None, panels=False).apis if api.recommended
+        }
         assert 1 < len(expected) < len(recommender.adapter.labels)
         assert list(answer) == list(expected)
         assert answer == pytest.approx(expected, abs=1e-4)

@@ -231,3 +231,10 @@ def test_a_long_file_is_named_only_if_pandas_reads_the_same(tmp_path):
     file.write_text("A title;\nx;y\n" + rows)
     figure = with_table(figure, file)
     assert (figure.data_file, figure.panels[0].series[0].data.length) == (None, 300)
+
+
+def test_a_line_between_the_categories_of_bars_keeps_its_numbers():
+    figure = chart(count=1)
+    figure.panels[0].series.append(Series(mark="line", data=Table(place=[0.25, 0.8], value=[3, 4])))
+    again = with_table(figure, long_table(figure)).panels[0]
+    assert [series.data.place for series in again.series] == [["a", "b"], [0.25, 0.8]]

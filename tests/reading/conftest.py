@@ -31,7 +31,7 @@ def read_back():
         picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
         masks = paint(shapes, picture.size, canvas_for(picture.size)).transpose(1, 2, 0) / np.float32(255)
         scene = Scene(np.asarray(picture), masks, Box(0, 0, *picture.size))
-        layout = Layout(scene, find_frames(scene))
+        layout = Layout(scene, *find_frames(scene))
         sample = Panel(series=[Series(mark=mark) for mark in named])
         return read_figure(layout, find_words(layout, picture), [sample] * len(layout.panels))
 

@@ -71,8 +71,8 @@ def test_file_names_cannot_steer_the_terminal(run, examples, tmp_path):
 def test_a_terminal_gets_a_progress_bar_on_standard_error(run, examples, monkeypatch):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     _, out, err = run(examples, "--json")
-    assert "/8" in err
-    assert len(list(map(json.loads, out.splitlines()))) == 8
+    assert "/9" in err
+    assert len(list(map(json.loads, out.splitlines()))) == 9
 
 
 def test_code_prints_the_script_alone_whatever_top_is(run, recommender, examples):
@@ -141,7 +141,7 @@ def test_what_is_no_file_name_is_called_what_it_is(run, name, cause):
 
 def test_a_tilde_is_the_home_folder(run, examples, monkeypatch):
     monkeypatch.setenv("HOME", str(examples.parent))
-    assert len(run("~/examples", "--json", "--no-code", "--no-panels")[1].splitlines()) == 8
+    assert len(run("~/examples", "--json", "--no-code", "--no-panels")[1].splitlines()) == 9
 
 
 @pytest.mark.parametrize(

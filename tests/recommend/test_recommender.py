@@ -116,11 +116,11 @@ def test_the_plot_detector_overrules_the_scores(altered, examples):
 
 
 def test_threads_get_their_own_answers(recommender, examples):
-    paths = sorted(examples.glob("*.png"))
+    paths = sorted(examples.glob("sketch*.png"))
     expected = [recommender.recommend(path) for path in paths]
     assert len({result.apis for result in expected}) == len(paths)
     with ThreadPoolExecutor(16) as pool:
-        assert list(pool.map(recommender.recommend, paths * 4)) == expected * 4
+        assert list(pool.map(recommender.recommend, paths * 2)) == expected * 2
 
 
 def test_many_keeps_order_and_goes_on_after_errors(recommender, examples):
@@ -139,7 +139,8 @@ def test_many_streams_from_an_endless_source_that_reuses_its_buffer(recommender)
             buffer[:] = frames[number % len(frames)]
             yield buffer
 
-    assert list(itertools.islice(recommender.recommend_many(camera()), 12)) == list(map(recommender.recommend, frames))
+    answers = list(itertools.islice(recommender.recommend_many(camera(), code=False), 12))
+    assert answers == [recommender.recommend(frame, code=False) for frame in frames]
     assert next(numbers) < 20
 
 

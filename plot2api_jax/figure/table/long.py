@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from plot2api_jax.figure.description import Figure, Panel, panels_of
 from plot2api_jax.figure.series import NEEDS, Series, Table
-from plot2api_jax.figure.table.cells import number_text, numbers
+from plot2api_jax.figure.table.cells import is_number, number_text, numbers
 from plot2api_jax.figure.table.restyle import Filling, place_axis, read_places, refilled, styles_for
 from plot2api_jax.figure.table.sheet import Column, Sheet, guarded
 
@@ -133,6 +133,18 @@ def _places(
         return {}, False
     rows = [row for rows in groups.values() if any(columns[key].take(rows).cells) for row in rows]
     before = [place for series in old for place in getattr(series.data, key)]
+    words = [place for place in before if isinstance(place, str)]
+    if 0 < len(words) < len(before):  # beside categories, a series' numbers are positions between them
+        found: dict[int, Any] = {}
+        for own in (each for each in groups.values() if each[0] in rows):
+            column = columns[key].take(own)
+            between = all(map(is_number, column.cells)) and not set(column.cells) <= {word.strip() for word in words}
+            found |= zip(
+                own,
+                read_places(sheet, column, "line" if between else "bar", [] if between else words, dated)[0],
+                strict=True,
+            )
+        return found, dated
     places, dated = read_places(sheet, columns[key].take(rows), old[0].mark, before, dated)
     return dict(zip(rows, places, strict=True)), dated
 

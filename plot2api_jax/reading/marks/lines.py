@@ -30,7 +30,8 @@ class Stroke:
 
 def find_strokes(plot: Plot) -> list[Stroke]:
     mask = plot.mask("line")
-    ys, xs = np.nonzero((cv2.dilate(mask, np.ones((3, 3), np.uint8)) > 0.2) & ~plot.lettered)
+    near = cv2.dilate(mask, np.ones((3, 3), np.uint8))
+    ys, xs = np.nonzero((near > 0.2) & (near > 0.7 * plot.mask("error")) & ~plot.lettered)
     seen, behind = plot.pixels[ys, xs].astype(np.float32), plot.behind[ys, xs].astype(np.float32)
     contrast = np.zeros(mask.shape, np.float32)
     contrast[ys, xs] = np.linalg.norm(seen - behind, axis=1)
@@ -286,6 +287,12 @@ def _vertices(plot: Plot, stroke: Stroke, on: list[markers.Centre], stations: li
         points = points[np.diff(points[:, 0], prepend=-9) > 1]
         if len(points) > 1 and np.percentile(_misfit(stroke.trace, points), 85) < tolerance + 1.3 * plot.cell:
             return points
+    if (
+        "errors" in plot.named
+        and len(points := at(stations)) > 1
+        and np.median(_misfit(stroke.trace, points)) < plot.cell
+    ):
+        return points
     fewest = strokes.corners(stroke.trace, tolerance)
     tried = [at(stations), *[at(plot.across.places)] * (plot.across.kind == "category" or len(fewest) > 2)]
     tried += [
