@@ -63,10 +63,10 @@ def _areas(scene: Scene) -> list[Box]:
     seen = [
         box for box in seen if box.area > 0.4 * largest or (marks[box.grown(-scene.cell).slices] > 0.5).mean() > 0.02
     ]
-    # Bars, slices or tiles with no axes each look like a small plot that they fill, but have no words of their own.
-    bare = [box for box in seen if _is_one_mark(scene, box, marks)]
-    if len(bare) > 1 and len(bare) >= len(seen + spined) - 1:
-        seen, spined = [around(seen + spined)], []
+    # Bars, slices or tiles with no axes each look like a small plot. Panels have words, spines or whole pies.
+    wordless = (scene.lettering[::2, ::2] > 0.5).mean() < 0.0005 and not (spined or scene.sketched)
+    if wordless and not all(_is_disc(marks[box.slices] > 0.5) for box in seen):
+        return [Box(*np.round(scene.box.grown(-0.01 * scene.box.width, -0.01 * scene.box.height)).tolist())]
     return sorted(seen + spined, key=lambda box: -box.area)[:MOST_PANELS]
 
 
@@ -94,19 +94,9 @@ def find_frames(scene: Scene) -> tuple[list[Frame], list[Box]]:
     return sorted(frames, key=lambda frame: (bool(frame.parent), frame.rows.start, frame.columns.start)), bars
 
 
-def _is_one_mark(scene: Scene, box: Box, marks: np.ndarray) -> bool:
-    filled = marks[box.slices] > 0.5
-    corners = [
-        filled[Box(x, y, x, y).grown(0.1 * box.width, 0.1 * box.height).slices].mean()
-        for x in (0, box.width - 1)
-        for y in (0, box.height - 1)
-    ]
-    whole_disc = max(corners) < 0.2
-    return bool(
-        filled.mean() > 0.55
-        and not whole_disc
-        and (scene.lettering[box.grown(5 * scene.cell).slices] > 0.5).mean() < 0.004
-    )
+def _is_disc(filled: np.ndarray) -> bool:
+    corners = cv2.resize(filled.astype(np.float32), (9, 9), interpolation=cv2.INTER_AREA)[::8, ::8]
+    return bool(filled.mean() > 0.45 and corners.max() < 0.2)
 
 
 def _rejoined(boxes: Sequence[Box], cell: float) -> list[Box]:
@@ -133,7 +123,7 @@ def _spined(scene: Scene) -> list[Box]:
     found = []
     for box, chosen in blobs((level | upright) > 0, 30 * scene.cell):
         rows, columns = np.flatnonzero(chosen.mean(1) > 0.93), np.flatnonzero(chosen.mean(0) > 0.93)
-        if not (len(rows) and len(columns)) or min(box.width, box.height) < 7 * scene.cell:
+        if not (len(rows) and len(columns)) or chosen.mean() > 0.9 or min(box.width, box.height) < 7 * scene.cell:
             continue
         # The left spine and the bottom one are enough. Ticks stick out beyond them.
         if columns[0] > 2 * scene.cell or rows[-1] < box.height - 2 * scene.cell:

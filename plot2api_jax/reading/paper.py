@@ -17,6 +17,15 @@ def evenly_lit(pixels: Pixels) -> Pixels:
     return cv2.divide(pixels, cv2.resize(light, pixels.shape[1::-1]), scale=255)
 
 
+def has_ruled_fills(pixels: Pixels) -> bool:
+    """Whether much of the picture is flat colour with exactly straight sides, which no hand draws."""
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    edges = cv2.Canny(grey, 30, 90)
+    straight = [cv2.morphologyEx(edges, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) for shape in ((1, 31), (31, 1))]
+    filled = cv2.erode((pixels.min(2) < 200).astype(np.uint8), np.ones((11, 11), np.uint8))
+    return bool(np.count_nonzero(straight) > 0.8 * np.count_nonzero(edges) and filled.mean() > 0.08)
+
+
 def ink_alone(pixels: Pixels) -> Pixels:
     """A sketch as firm strokes on plain white."""
     ink = 255 - evenly_lit(pixels)

@@ -13,7 +13,7 @@ from plot2api_jax.figure.parts import PARTS, WORDS, canvas_for, stretched
 from plot2api_jax.images.preprocess import content_box
 from plot2api_jax.reading.boxes import Box
 from plot2api_jax.reading.colours import Colour, apart, commonest
-from plot2api_jax.reading.paper import evenly_lit, ink_alone
+from plot2api_jax.reading.paper import evenly_lit, has_ruled_fills, ink_alone
 from plot2api_jax.reading.tilt import straightened
 
 Pixels = UInt8[np.ndarray, "height width 3"]
@@ -64,11 +64,11 @@ class Scene:
         return cv2.warpAffine(self.coarse(part), to_cells, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
     def in_picture(self, box: Box) -> Box:
-        scale = self.region.width / self.box.width
+        scale = (self.region.width / self.box.width, self.region.height / self.box.height) * 2
         return Box(*np.multiply(box, scale).tolist()).moved(self.region.left, self.region.top)
 
     def from_picture(self, box: Box) -> Box:
-        scale = self.box.width / self.region.width
+        scale = (self.box.width / self.region.width, self.box.height / self.region.height) * 2
         return Box(*np.multiply(box.moved(-self.region.left, -self.region.top), scale).tolist())
 
 
@@ -84,7 +84,7 @@ def look_at(picture: Image.Image, segment: Segment) -> Scene:
     scene = Scene(pixels, segment(stretched(pixels, canvas)), region)
     # A print has flat paper, so less doubt will do where the paper is not.
     flat = (apart(pixels[::8, ::8], commonest(pixels[::8, ::8])) < 2).mean() > 0.3
-    if scene.coarse("sketch").mean() > (0.25 if flat else 0.05):
+    if scene.coarse("sketch").mean() > (0.25 if flat else 0.05) and not has_ruled_fills(pixels):
         # Paper and faint pencil mislead the segmenter in other ways than cleaning does, so it looks at both.
         clean = ink_alone(pixels)
         return Scene(clean, 0.35 * scene.masks + 0.65 * segment(stretched(clean, canvas)), region, sketched=True)

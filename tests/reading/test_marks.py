@@ -176,6 +176,7 @@ def test_a_radar(read_back):
         ax.plot(angles, np.resize(values, 6))
         ax.set_xticks(angles[:5], spokes)
         ax.set_ylim(0, 6)
+        ax.tick_params(pad=10)
 
     (panel,) = read_back(draw, "line", projection="polar", size=(5, 5)).panels
     assert (panel.projection, panel.x.categories) == ("polar", spokes)
