@@ -17,6 +17,7 @@ from plot2api_jax.reading.marks import (
     spreads,
 )
 from plot2api_jax.reading.marks.blocks import find_blocks
+from plot2api_jax.reading.marks.following import find_strokes
 from plot2api_jax.reading.plot import Plot
 
 # Each family of filled marks: its masks, and the names that speak for it.
@@ -100,7 +101,7 @@ def _marks(plot: Plot, family: str | None) -> list[Series]:
         found += _bars(plot)
     filled = bool(found)
     lined = seen(plot.amount("line", 0.3), 25 if filled else 6, "line", "step", "density", "fit", "errors")
-    drawn = lines.read(plot, lines.find_strokes(plot), centres) if lined else []
+    drawn = lines.read(plot, find_strokes(plot), centres) if lined else []
     if family == "area" or (
         family and seen(plot.amount("area"), 0.01 * plot.width * plot.height / plot.cell**2, "area", "band")
     ):

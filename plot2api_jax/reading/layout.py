@@ -7,6 +7,7 @@ from PIL import Image
 
 from plot2api_jax.reading import segmenter
 from plot2api_jax.reading.boxes import Box
+from plot2api_jax.reading.failing import or_without
 from plot2api_jax.reading.panels import Frame, find_frames, territory
 from plot2api_jax.reading.scene import Scene, Segment, look_at
 
@@ -30,4 +31,6 @@ class Layout:
 
 def survey(picture: Image.Image, segment: Segment = segmenter.segment) -> Layout:
     scene = look_at(picture, segment)
-    return Layout(scene, *find_frames(scene))
+    with or_without("the panels"):
+        return Layout(scene, *find_frames(scene))
+    return Layout(scene, [Frame(scene.box)], [])

@@ -1,10 +1,8 @@
 """A picture to a description, in two steps: where its panels are, and then what they hold."""
 
 import dataclasses
-import logging
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 from PIL import Image
 
@@ -13,6 +11,7 @@ from plot2api_jax.figure import Axis, ColourBar, Figure, Mark, Panel
 from plot2api_jax.figure.samples import sample_panels
 from plot2api_jax.figure.traits import Trait
 from plot2api_jax.reading import axes, colours, contents, furniture, ocr
+from plot2api_jax.reading.failing import or_without
 from plot2api_jax.reading.layout import Layout
 from plot2api_jax.reading.legends import find_legends
 from plot2api_jax.reading.marks.points import PIXELS_PER_POINT
@@ -22,7 +21,6 @@ from plot2api_jax.reading.scene import Scene
 from plot2api_jax.reading.surroundings import Surround, surround
 from plot2api_jax.reading.words import Word, given_words, read_words
 
-log = logging.getLogger(__name__)
 _INK_POINTS = 7.7  # the height of a line of ink at a library's usual size of type
 
 
@@ -30,11 +28,29 @@ def find_words(layout: Layout, picture: Image.Image) -> list[Word]:
     """It needs no names, so it may run beside the adapter."""
     given = images.words_of(picture)
     scene = layout.scene
-    return given_words(scene, given) if len(given) > 2 else read_words(scene, ocr.detect(scene.pixels))
+    with or_without("the words"):
+        return given_words(scene, given) if len(given) > 2 else read_words(scene, ocr.detect(scene.pixels))
+    return []
 
 
 def read_figure(layout: Layout, words: Sequence[Word], samples: Sequence[Panel]) -> Figure:
     """`samples` has, for each of the layout's panels, what its names draw. It stands in for what cannot be read."""
+    with or_without("the figure"):
+        return _figure(layout, words, samples)
+    return Figure(
+        panels=[
+            _in_cell(sample.model_copy(deep=True), frame) for sample, frame in zip(samples, layout.panels, strict=True)
+        ]
+    )
+
+
+def _in_cell(panel: Panel, frame: Frame) -> Panel:
+    panel.row, panel.row_span = frame.rows.start, len(frame.rows)
+    panel.column, panel.column_span = frame.columns.start, len(frame.columns)
+    return panel
+
+
+def _figure(layout: Layout, words: Sequence[Word], samples: Sequence[Panel]) -> Figure:
     scene, frames = layout.scene, layout.frames
     words = [dataclasses.replace(word) for word in words]
     keys = find_legends(scene, words)
@@ -44,16 +60,16 @@ def read_figure(layout: Layout, words: Sequence[Word], samples: Sequence[Panel])
     panels: dict[Frame, Panel] = {}
     for frame in frames:
         sample = samples[layout.panels.index(frame.parent or frame)]
-        plots[frame].named = _named(sample) | (set().union(*map(_named, samples)) & {"errors"})
+        # Panels mostly agree, and error bars in a small one are easy to miss.
+        usual = {"errors"} if sum("errors" in _named(each) for each in samples) >= len(samples) / 2 else set()
+        plots[frame].named = _named(sample) | usual
         panels[frame] = panel = _panel(plots[frame], own[frame], Panel() if frame.parent else sample)
         if frame.parent and panel.series:
             host, box = frame.parent.box, frame.box
             place = ((box.left - host.left) / host.width, (host.bottom - box.bottom) / host.height)
             panel.box = tuple(np.round([*place, box.width / host.width, box.height / host.height], 2).tolist())
             panels[frame.parent].insets.append(panel)
-        panel.row, panel.row_span = frame.rows.start, len(frame.rows)
-        panel.column, panel.column_span = frame.columns.start, len(frame.columns)
-    figure = Figure(panels=[panels[frame] for frame in layout.panels], size=_size(scene, words))
+    figure = Figure(panels=[_in_cell(panels[frame], frame) for frame in layout.panels], size=_size(scene, words))
     figure.share_x, figure.share_y = shared_x, shared_y
     figure.widths = _proportions([(frame.columns, frame.box.width) for frame in layout.panels])
     figure.heights = _proportions([(frame.rows, frame.box.height) for frame in layout.panels])
@@ -123,14 +139,16 @@ def _share_scales(frames: Sequence[Frame], plots: dict[Frame, Plot], side: str) 
     return borrowed and alike
 
 
-def _panel(plot: Plot, own: Surround, sample: Panel) -> Panel:
-    panel = Panel()
-    try:
-        contents.read_into(panel, plot)
-    except (ValueError, IndexError, ArithmeticError, cv2.error):
-        # Marks that fit none of the readers' assumptions must not cost the user the names and the words.
-        log.debug("the marks of a panel could not be read", exc_info=True)
+def _marks(plot: Plot) -> Panel:
+    with or_without("the marks of a panel"):
         panel = Panel()
+        contents.read_into(panel, plot)
+        return panel
+    return Panel()
+
+
+def _panel(plot: Plot, own: Surround, sample: Panel) -> Panel:
+    panel = _marks(plot)
     if not panel.series:
         if panel.projection == "3d" != sample.projection:
             mark: Mark = "point" if "point" in plot.named else "line" if "line" in plot.named else "surface"

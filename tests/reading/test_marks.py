@@ -207,3 +207,10 @@ def test_what_cannot_be_read_is_sample_data_with_the_right_words(read_back):
     (panel,) = read_back(draw, "contour").panels
     assert [(each.mark, each.origin) for each in panel.series] == [("contour", "sample")]
     assert (panel.title, panel.x.label) == ("Pressure", "Distance")
+
+
+@pytest.mark.parametrize("step", ["contents.read_into", "find_legends"])
+def test_a_step_that_fails_leaves_sample_data(read_back, monkeypatch, step):
+    monkeypatch.setattr(f"plot2api_jax.reading.reader.{step}", lambda *_: [][0])
+    (panel,) = read_back(lambda ax: ax.bar(REGIONS, FIRST), "bar").panels
+    assert [(each.mark, each.origin) for each in panel.series] == [("bar", "sample")]
