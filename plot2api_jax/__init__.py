@@ -1,4 +1,4 @@
-"""Names the matplotlib or ggplot2 calls that draw a plot, or a sketch of one."""
+"""Names the calls that draw a plot or a sketch of one, and writes a script that redraws it."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,7 +8,7 @@ from plot2api_jax.errors import Plot2ApiError
 if TYPE_CHECKING:
     from plot2api_jax.recommend.recommender import Recommender
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Plot2ApiError", "Recommender"]
 
 # An install maps `configs` and `tfds_builders` into this package; in a checkout they lie beside it.

@@ -38,7 +38,7 @@ class Parser(argparse.ArgumentParser):
 def build_parser() -> argparse.ArgumentParser:
     parser = Parser(
         prog="plot2api",
-        description="Names the matplotlib or ggplot2 calls that draw a plot or a sketch, and gives code that runs.",
+        description="Names the calls that draw a plot or a sketch, and writes a script that redraws it.",
         epilog="With --config and no command, it trains.",
     )
     parser.add_argument("--version", action="version", version=__version__)

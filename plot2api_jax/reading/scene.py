@@ -87,6 +87,8 @@ def look_at(picture: Image.Image, segment: Segment) -> Scene:
     if scene.coarse("sketch").mean() > (0.25 if flat else 0.05) and not has_ruled_fills(pixels):
         # Paper and faint pencil mislead the segmenter in other ways than cleaning does, so it looks at both.
         clean = ink_alone(pixels)
+        if apart(clean[::4, ::4], pixels[::4, ::4]).mean() < 1:
+            return Scene(clean, scene.masks, region, sketched=True)
         return Scene(clean, 0.35 * scene.masks + 0.65 * segment(stretched(clean, canvas)), region, sketched=True)
     framed = max(scene.coarse(part).mean() for part in ("wedge", "polar", "space")) < 0.05
     if framed and (straight := straightened(pixels)) is not None:

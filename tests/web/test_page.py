@@ -171,7 +171,7 @@ def test_edit_paste_switch_and_come_back(visit, server, options):
     assert max(user.pixel(0.125, 0.1)) < 255
     page.get_by_role("link", name="JSON API").click()
     page.wait_for_selector("dl")
-    page.evaluate("history.back()")
+    page.evaluate("setTimeout(() => history.back())")  # going back at once can end the call before it returns
     expect(page.get_by_label("ggplot2", exact=True)).to_be_checked()
     assert user.code() == script
 
