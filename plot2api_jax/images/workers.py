@@ -94,7 +94,7 @@ class _Worker:
                     give_way()
                 if (alone or cpu > PROMPT) and not self._demoted:
                     self._demoted = True
-                    self._usage.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", min(19, self._usage.nice() + 10)))
+                    self._usage.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", min(19, self._usage.nice() + 14)))
 
     def close(self) -> None:
         self._process.kill()
