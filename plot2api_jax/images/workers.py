@@ -20,7 +20,7 @@ MEMORY = 1_300_000_000
 # Only one file at a time may use more than this, so several large ones do not add up.
 SHARED_MEMORY = 300_000_000
 # Files started at once, and processes kept for the next ones.
-PLACES = 4
+PLACES = 8
 # After this many seconds a file gives up its place, and after as much processor time, its priority.
 PROMPT = 0.5
 _POLL = 0.02

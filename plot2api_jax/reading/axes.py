@@ -45,6 +45,7 @@ def read_scale(scene: Scene, own: Surround, role: str) -> Scale:
         scene.sketched and scale.numbered and (scale.slope > 0) == upright
     ):  # a misreading, more likely than a reversed axis
         scale = scales.relative(length, upright=upright)
+    scale.widths = {} if upright or angle else {float(places[i]): labels[i].box.width for i in order}
     scale.rotation = round(angle / 15) * 15.0
     corner = Box(box.left, box.top, box.left, box.top) if upright else Box(box.right, box.bottom, box.right, box.bottom)
     for word in own["offset"]:

@@ -22,7 +22,7 @@ from plot2api_jax.reading.plot import Plot
 
 # Each family of filled marks: its masks, and the names that speak for it.
 _FAMILIES = {
-    "bar": ("bar lying_bar", "bar histogram span rectangle"),
+    "bar": ("bar lying_bar", "bar histogram"),
     "box": ("box", "box"),
     "violin": ("violin", "violin"),
     "cells": ("cells", "heatmap"),
@@ -57,6 +57,8 @@ def _family(plot: Plot, whole: float) -> str | None:
     """The plot's main filled mark. The segmenter splits one shape between look-alikes, so their masks are pooled."""
     amounts = {family: sum(map(plot.weight, parts.split())) for family, (parts, _) in _FAMILIES.items()}
     named = [family for family, (_, marks) in _FAMILIES.items() if set(marks.split()) & set(plot.named)]
+    if not named and {"span", "rectangle"} & set(plot.named):  # floating blocks, which boxes are often taken for
+        named = ["bar", "box"]
     total = sum(amounts.values())
     if total < _LEAST_CELLS * (1 if named else 8):
         return "field" if "field" in named else None
@@ -102,9 +104,8 @@ def _marks(plot: Plot, family: str | None) -> list[Series]:
     filled = bool(found)
     lined = seen(plot.amount("line", 0.3), 25 if filled else 6, "line", "step", "density", "fit", "errors")
     drawn = lines.read(plot, find_strokes(plot), centres) if lined else []
-    if family == "area" or (
-        family and seen(plot.amount("area"), 0.01 * plot.width * plot.height / plot.cell**2, "area", "band")
-    ):
+    banded = {"area", "band"} & set(plot.named) and plot.amount("area") > 0.01 * plot.width * plot.height / plot.cell**2
+    if family == "area" or (family and banded):
         found += areas.read(plot)
     found += drawn
     rows = sum(series.data.length for series in drawn)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+import re
 import string
 from collections import Counter
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ from plot2api_jax.figure import Axis, Origin
 from plot2api_jax.reading import numbers
 from plot2api_jax.writers.places import iso
 
+_WORD = re.compile(r"\S+?(?:(?<=[a-z])(?=[A-Z][a-z])|(?!\S))")  # also where a space was lost before a capital
 Kind = Literal["linear", "log", "date", "category", "relative"]
 
 
@@ -31,6 +33,7 @@ class Scale:
     length: float
     names: list[str] = dataclasses.field(default_factory=list)
     places: list[float] = dataclasses.field(default_factory=list)
+    widths: dict[float, float] = dataclasses.field(default_factory=dict)  # of the level labels, by their places
     format: str | None = None
     rotation: float = 0.0
     shown: bool = True  # False if the ticks are another panel's, or the scale comes from printed values
@@ -80,6 +83,19 @@ class Scale:
             named = self.kind == "category" and all(0 <= index < len(self.names) for index in whole)
             return [self.names[index] for index in whole] if named else [float(index) for index in whole]
         return [self.value(pixel) for pixel in pixels]
+
+    def part_labels(self, centres: Sequence[float]) -> None:
+        """Labels that touch are read as one. Each of its words goes to the nearest of the categories that it spans."""
+        found: list[tuple[float, str]] = []
+        for name, place in zip(self.names, self.places, strict=True):
+            width = self.widths.get(place, 0)
+            parts: dict[float, list[str]] = {}
+            for word in _WORD.finditer(name):
+                at = place + width * (sum(word.span()) / 2 / len(name) - 0.5)
+                parts.setdefault(min(centres, key=lambda centre: abs(centre - at)), []).append(word[0])
+            spanned = "\n" not in name and sum(abs(centre - place) < 0.45 * width for centre in centres) > 1
+            found += [(at, " ".join(words)) for at, words in parts.items()] if spanned else [(place, name)]
+        self.places, self.names = [at for at, _ in sorted(found)], [name for _, name in sorted(found)]
 
     def name_places(self, names: Sequence[str], places: Sequence[float]) -> None:
         """Makes it a scale of categories."""

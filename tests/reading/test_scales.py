@@ -67,3 +67,15 @@ def test_numbers_that_fit_no_line_are_categories():
 
 def test_a_percent_sign_stays_on_the_ticks():
     assert scale_of(["0%", "20%", "40%"]).axis(upright=False).tick_format == "{:.0f}%"
+
+
+def test_labels_that_were_read_as_one_go_to_their_own_categories():
+    scale = from_ticks(["Total AverageSpecies", "New York"], [110, 290], 400, upright=False)
+    scale.widths = {110: 170, 290: 55}
+    scale.part_labels([50, 110, 170, 230, 290])
+    assert dict(zip(scale.places, scale.names, strict=True)) == {
+        50: "Total",
+        110: "Average",
+        170: "Species",
+        290: "New York",
+    }

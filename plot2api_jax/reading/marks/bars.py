@@ -160,6 +160,9 @@ def _place(plot: Plot, stacks: Sequence[Sequence[Bar]]) -> list[float]:
         for bar in stack:
             bar.slot, bar.side = int(slots[i]), int((slots[:i] == slots[i]).sum())
     spacing = float(np.median(np.diff(centres))) if len(centres) > 1 else plot.width
+    if len(ticks) < len(centres) and not scale.numbered:
+        scale.part_labels(centres)
+        ticks = np.array(scale.places)
     labels = [int(np.abs(ticks - centre).argmin()) if len(ticks) else -1 for centre in centres]
     if len(ticks) == len(centres):
         labels = list(range(len(ticks)))

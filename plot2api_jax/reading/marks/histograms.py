@@ -123,6 +123,6 @@ def _edges(plot: Plot, blocks: Sequence[Block], pure: Sequence[Block]) -> np.nda
     on_edge = np.abs(phases - np.round(phases)) * widths[:, None] <= np.minimum(2.5, widths / 4)[:, None]
     # Narrow bins put any side near an edge, so what chance would give is taken off.
     chance = np.minimum(5 / widths, 0.5)
-    return np.linspace(
-        left, right, counts[((on_edge @ weights / weights.sum() - chance) / (1 - chance) - 0.001 * counts).argmax()] + 1
-    )
+    fit = (on_edge @ weights / weights.sum() - chance) / (1 - chance)
+    # Any multiple of the true count fits as well as it does.
+    return np.linspace(left, right, counts[np.argmax(fit >= fit.max() - 0.1)] + 1)
