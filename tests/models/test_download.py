@@ -152,6 +152,6 @@ def test_without_the_hub_one_line_says_what_to_fetch_and_where_to_put_it(fault, 
         load()
     url, target = re.fullmatch(r".*fetch (\S+) and save it as (.+)", str(caught.value)).groups()
     assert url.endswith(f"/tiny/vit/resolve/{REVISION}/model.safetensors")
-    assert (hub.sent == 0) == (fault == "offline mode")
+    assert (not hub.tokens) == (fault == "offline mode")  # noted before the answer, as `sent` is not
     Path(target).write_bytes(hub.content)
     load()

@@ -33,7 +33,7 @@ recipe("dots", 1, function() ggplot(d, aes(x, y)) + geom_line() + geom_point(col
 
 def copy_server(folder, monkeypatch):
     server = shutil.copytree(renderer.SERVER.parent, folder / "r") / renderer.SERVER.name
-    monkeypatch.setattr(renderer, "SERVER", server)
+    monkeypatch.setattr(Renderer, "server", server)
     return server
 
 
