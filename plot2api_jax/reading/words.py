@@ -48,7 +48,16 @@ def read_words(scene: Scene, found: Sequence[Patch]) -> list[Word]:
         if spelling.confidence > spellings[i].confidence:
             pieces[i], spellings[i] = piece, spelling
     words = [word for pair in zip(pieces, spellings, strict=True) for word in _words(scene, *pair)]
-    return _rejoined(words)
+    return _rejoined(without_stray_ideographs(words))
+
+
+def without_stray_ideographs(words: list[Word]) -> list[Word]:
+    """Hatching and error bars pass for Chinese characters. A chart that is written in them has many."""
+    letters = "".join(word.text for word in words)
+    if len(_IDEOGRAPHS.findall(letters)) >= max(4, 0.05 * len(letters)):
+        return words
+    plain = (dataclasses.replace(word, text=_IDEOGRAPHS.sub("", word.text).strip()) for word in words)
+    return [word for word in plain if word.text]
 
 
 def given_words(scene: Scene, given: Sequence[images.Word]) -> list[Word]:

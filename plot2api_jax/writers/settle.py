@@ -142,6 +142,11 @@ def _settle_places(axis: Axis, columns: list[Column]) -> None:
     for column in numbered:
         if all(at.is_integer() and 0 <= at < len(axis.categories) for at in _get(column)):
             _set(column, [axis.categories[int(at)] for at in _get(column)])
+    # Bars may share a table, whose column of places cannot hold both words and numbers.
+    bars = [column for column in columns if column[0].mark == "bar"]
+    if not all(isinstance(_get(column)[0], str) for column in bars):
+        for column in bars:
+            _set(column, positions(_get(column), axis))
 
 
 def _distinct_places(column: Column, categories: list[str], listed: list[str]) -> list[str]:

@@ -81,7 +81,8 @@ def test_settling_leaves_the_description_as_it_was():
 
 
 def test_indices_on_a_category_axis_become_its_words_unless_they_fall_between():
-    whole, between = panel_of(bars([1, 0]), bars([0.5]), x=Axis(scale="category", categories=["a", "b"])).series
+    line = Series(mark="line", data=Table(place=[0.5], value=[1]))
+    whole, between = panel_of(bars([1, 0]), line, x=Axis(scale="category", categories=["a", "b"])).series
     assert (whole.data.place, between.data.place) == (["b", "a"], [0.5])
 
 
@@ -169,3 +170,9 @@ print(writers.write(figure.Figure.model_validate_json(sys.argv[1]), "pandas"))
     described = Figure(panels=[Panel(series=[bars(["a", "b"], [3, 4])])]).model_dump_json()
     script = subprocess.check_output([sys.executable, "-c", program, described], cwd=tmp_path, text=True)
     assert [bar.get_height() for bar in run(script).axes[0].patches] == [3, 4]
+
+
+def test_bars_have_words_or_numbers_for_places_but_not_both():
+    series = [Series(mark="bar", data=Table(place=places, value=[1, 2])) for places in (["a", "b"], [0.3, 1.3])]
+    figure = Figure(panels=[Panel(series=series, x=Axis(scale="category", categories=["a", "b"]))])
+    assert [each.data.place for each in settled(figure).panels[0].series] == [[0, 1], [0.3, 1.3]]
