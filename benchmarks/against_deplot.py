@@ -22,7 +22,7 @@ from scipy.optimize import linear_sum_assignment
 from plot2api_jax import Recommender
 from plot2api_jax.images import read_image
 
-Reader = Callable[[Path], list[float]]
+type Reader = Callable[[Path], list[float]]
 DEPLOT, REVISION = "google/deplot", "6e76d62430da16986be3426bae32301fb9115397"
 PROMPT = "Generate underlying data table of the figure below:"
 

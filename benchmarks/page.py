@@ -184,7 +184,7 @@ def post(url: str, file: bytes, query: str) -> tuple[int, dict, float]:
             connection.request("POST", f"/api/recommend?{query}", file)
             response = connection.getresponse()
             return response.status, json.load(response), time.perf_counter() - began
-        except (OSError, ValueError, http.client.HTTPException):
+        except OSError, ValueError, http.client.HTTPException:
             return 0, {}, time.perf_counter() - began
 
 

@@ -1,4 +1,7 @@
-"""The checker behind jaxtyping's import hook. It checks shapes and dtypes; other annotations are mypy's job."""
+"""The checker behind jaxtyping's import hook. It checks shapes and dtypes; other annotations are mypy's job.
+
+The hook reads annotations as each function is defined, so the checked packages quote their forward references.
+"""
 
 import typing
 

@@ -80,7 +80,7 @@ class PaperModel(nn.Module):
             block.compile(fullgraph=True, dynamic=False)
 
     @torch.no_grad()
-    def load(self, file: str) -> "PaperModel":
+    def load(self, file: str) -> PaperModel:
         """Takes the weights of one of this project's adapters."""
         stored = {path.removeprefix("params/"): array for path, array in safetensors.torch.load_file(file).items()}
         self.shared.copy_(stored.pop("tuning/Ws"))

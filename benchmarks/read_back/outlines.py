@@ -27,7 +27,7 @@ class Rulers:
     lying: bool = False
 
     @classmethod
-    def of(cls, series: Series, panel: Panel, ranges: Ranges) -> "Rulers":
+    def of(cls, series: Series, panel: Panel, ranges: Ranges) -> Rulers:
         def ruler(axis: Axis | None) -> Ruler:
             name = next(name for name in ("x", "y", "y2", "z") if getattr(panel, name) is axis)
             return Ruler(axis or Axis(), ranges.get(name, (0, 1)))

@@ -13,7 +13,7 @@ from plot2api_jax import writers
 from plot2api_jax.figure import Axis, Figure, Panel
 from plot2api_jax.writers.places import positions
 
-Ranges = dict[str, list[float]]  # the ends of a panel's "x", "y", "y2", "z" and "shade"
+type Ranges = dict[str, list[float]]  # the ends of a panel's "x", "y", "y2", "z" and "shade"
 
 
 def drawn_ranges(figure: Figure) -> list[Ranges]:

@@ -34,7 +34,7 @@ class Tally:
         return sorted({name for group, name in self.total if group in groups})
 
     @classmethod
-    def sum(cls, tallies: Iterable["Tally"]) -> "Tally":
+    def sum(cls, tallies: Iterable[Tally]) -> Tally:
         whole = cls()
         for tally in tallies:
             whole.right.update(tally.right)

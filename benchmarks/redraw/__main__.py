@@ -10,7 +10,7 @@ from benchmarks import redraw
 from benchmarks.redraw.drawing import Drawing, draw
 from benchmarks.redraw.scores import FIGURES, Scores, means, score
 
-Answerer = Callable[[Path, Path | bytes], str | None]  # a script's path and its picture, to the answer's code
+type Answerer = Callable[[Path, Path | bytes], str | None]  # a script's path and its picture, to the answer's code
 
 
 def recommended() -> Answerer:

@@ -16,7 +16,7 @@ FIGURES = ("runs", *LOW_LEVEL, "low_level", "values")
 NEAR_PLACE = 0.04
 MOST_COLOURS, SAME_SHADE = 10, 0.7  # among more colours than that, those more alike than this count once
 
-Scores = dict[str, float | None]
+type Scores = dict[str, float | None]
 
 
 def score(true: Drawing, answer: Drawing, *, network: bool = False) -> Scores:

@@ -21,7 +21,7 @@ class Calibration:
     usual: tuple[tuple[str, str], ...] = ()  # pairs of a label, and the more usual one that draws the same picture
 
     @classmethod
-    def identity(cls, outputs: int) -> "Calibration":
+    def identity(cls, outputs: int) -> Calibration:
         return cls(1.0, (0.0,) * outputs, (0.5,) * outputs)
 
     def __call__(self, logits: Float[np.ndarray, "*pictures outputs"]) -> Float[np.ndarray, "*pictures outputs"]:

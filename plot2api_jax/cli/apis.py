@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _row(label: str, adapter: "Adapter") -> dict[str, Any]:
+def _row(label: str, adapter: Adapter) -> dict[str, Any]:
     entry = adapter.catalogue.entries.get(label) if adapter.catalogue else None
     words = {key: getattr(entry, key, "") or None for key in _WORDS}
     return {"name": label, **words, "recognised": label in adapter.labels, "redrawn": bool(entry and entry.draws)}

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from plot2api_jax.recommend.result import Recommendation
 
 # A picture's name, and what to read or why there is nothing to.
-Input = tuple[str, str | bytes | ImageError]
+type Input = tuple[str, str | bytes | ImageError]
 _PAGES_SEARCHED = 50
 
 
@@ -122,9 +122,7 @@ def _check(args: argparse.Namespace, inputs: list[Input]) -> None:
             check_output_file(path, force=args.force, inputs=read)
 
 
-def _with_other_pages(
-    result: "Recommendation", source: Any, recommender: "Recommender", search: bool
-) -> "Recommendation":
+def _with_other_pages(result: Recommendation, source: Any, recommender: Recommender, search: bool) -> Recommendation:
     """Says where else to look when a file's first page holds no plot. Among many files, it only counts the pages."""
     from plot2api_jax.images import page_count
 
@@ -157,7 +155,7 @@ def _with_other_pages(
     )
 
 
-def _show(name: str, result: "Recommendation | Exception", args: argparse.Namespace, titled: bool) -> bool:
+def _show(name: str, result: Recommendation | Exception, args: argparse.Namespace, titled: bool) -> bool:
     """Prints one result, and says whether it is what was asked for."""
     if args.json:
         fields = {"error": str(result)} if isinstance(result, Exception) else result.to_dict()
@@ -175,7 +173,7 @@ def _show(name: str, result: "Recommendation | Exception", args: argparse.Namesp
 
 
 def _write_files(
-    name: str, source: Any, result: "Recommendation", recommender: "Recommender", args: argparse.Namespace
+    name: str, source: Any, result: Recommendation, recommender: Recommender, args: argparse.Namespace
 ) -> bool:
     """Says whether there was something to write for each file that was asked for."""
     from plot2api_jax import storage

@@ -100,7 +100,7 @@ def _read_shard(path: Path, *series: Any) -> list[tuple[tuple[int, int], np.ndar
 
     try:
         return read()
-    except (OSError, ValueError, EOFError, zipfile.BadZipFile):  # missing, or its checksums fail
+    except OSError, ValueError, EOFError, zipfile.BadZipFile:  # missing, or its checksums fail
         _draw_shard(path, *series)
         return read()
 

@@ -20,7 +20,7 @@ from plot2api_jax.recommend.decision import recommended
 from plot2api_jax.recommend.scorer import Scorer
 
 Logits = Float[np.ndarray, "pictures outputs"]
-Truths = Sequence[Collection[str]]
+type Truths = Sequence[Collection[str]]
 FIGURES = ("core_map", "top1", "fitting_top1", "map", "extra_map", "exact", "plots_refused", "non_plots_refused")
 # SPGNN's cross-language test: the APIs that both libraries have, in the same order.
 SHARED_APIS = {"python": ("bar", "boxplot", "plot"), "r": ("bar", "boxplot", "line")}

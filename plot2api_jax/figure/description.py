@@ -100,7 +100,7 @@ class Panel(Part):
     colour_bar: ColourBar | None = None
     notes: list[Note] = Field([], max_length=MOST_PARTS)
     references: list[Reference] = Field([], max_length=MOST_PARTS)
-    insets: list["Panel"] = []
+    insets: list[Panel] = []
 
 
 class Dialect(Part):

@@ -32,7 +32,7 @@ class Trait(Part):
             raise ValueError("it needs a mark or an option")
         return self
 
-    def fits(self, found: "Trait") -> bool:
+    def fits(self, found: Trait) -> bool:
         return all(value in (None, getattr(found, key)) for key, value in self)
 
 

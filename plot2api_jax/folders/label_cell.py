@@ -46,7 +46,7 @@ def _words(text: str, spaces_separate: bool) -> list[str]:
 def _listed(cell: str) -> list[str]:
     try:
         value = json.loads(cell)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         value = None
     if isinstance(value, dict) and list(value) == ["choices"]:
         value = value["choices"]

@@ -57,7 +57,7 @@ def _documents(folder: Path) -> set[tuple[str | None, ...]]:
 def _summary(output: OutputFolder) -> dict[str, Any]:
     try:
         summary = json.loads(output.path(SUMMARY).read_bytes())
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         return {}
     return summary if isinstance(summary, dict) else {}
 

@@ -89,7 +89,7 @@ class _Page(HTMLParser):
             return self._figure_file(link, alt)
         except FileNotFoundError:
             return Picture(doubt="its figure file is missing")
-        except (ValueError, OSError):
+        except ValueError, OSError:
             return Picture(doubt="the picture cannot be read")
 
     def _figure_file(self, link: str, alt: str) -> Picture:

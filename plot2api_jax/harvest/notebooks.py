@@ -19,7 +19,7 @@ _NBAGG_FIGURE = re.compile(r"""\s*<img src=["']data:image/png;base64,([^"']+)["'
 def read_notebook(path: Path) -> list[Chunk]:
     try:
         return _chunks(json.loads(path.read_bytes()))
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    except ValueError, KeyError, TypeError, AttributeError, RecursionError:
         raise Dropped("not a notebook in nbformat 3 or 4") from None
 
 

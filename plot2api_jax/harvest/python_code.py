@@ -26,7 +26,7 @@ class PythonReader:
         """The code without its comments and layout."""
         try:
             return ast.unparse(parse_cell(code))
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
+        except SyntaxError, ValueError, RecursionError, MemoryError:
             return code
 
     def read(self, code: str) -> list[Drawing]:
@@ -35,7 +35,7 @@ class PythonReader:
         names = state.names
         try:
             self._block(parse_cell(code).body)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
+        except SyntaxError, ValueError, RecursionError, MemoryError:
             state.names = names
             return [Drawing(doubt=UNREADABLE_CODE)]
         if re.search(r"^\s*(%.* )?%run\b", code, re.MULTILINE):

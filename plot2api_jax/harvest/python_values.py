@@ -1,7 +1,5 @@
 """What can be known about a Python value without running the code. None stands for a value that is unknown."""
 
-from __future__ import annotations
-
 import ast
 from dataclasses import dataclass
 

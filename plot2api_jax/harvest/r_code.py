@@ -29,7 +29,7 @@ class _Stock:
 
 
 class _Return(Exception):
-    def __init__(self, value: "Value") -> None:
+    def __init__(self, value: Value) -> None:
         self.value = value
 
 
@@ -60,7 +60,7 @@ class RReader:
                 value = self._evaluate(statement)
                 if self._visible and isinstance(value, Layers) and value.whole:
                     self._print(value)
-        except (SyntaxError, RecursionError, _Return):
+        except SyntaxError, RecursionError, _Return:
             # The chunk may have changed any plot that it names.
             self._names = names | {text: None for _, text in tokens(code) if isinstance(names.get(text), Layers)}
             return [Drawing(doubt=UNREADABLE_CODE)]

@@ -50,7 +50,7 @@ class Layers:
     doubt: str = ""
     whole: bool = False
 
-    def __add__(self, other: "Layers") -> "Layers":
+    def __add__(self, other: Layers) -> Layers:
         return Layers(
             self.labels | other.labels, self.flags | other.flags, self.doubt or other.doubt, self.whole or other.whole
         )

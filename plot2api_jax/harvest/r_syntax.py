@@ -18,8 +18,8 @@ class Name:
 class Call:
     """Each argument has a name, which is empty when it is given by position."""
 
-    function: "Node"
-    arguments: tuple[tuple[str, "Node"], ...]
+    function: Node
+    arguments: tuple[tuple[str, Node], ...]
 
     @property
     def name(self) -> str:
@@ -30,7 +30,7 @@ class Call:
         return function.name if isinstance(function, Name) else ""
 
     @property
-    def operands(self) -> list["Node"]:
+    def operands(self) -> list[Node]:
         return [node for _, node in self.arguments]
 
 

@@ -10,8 +10,8 @@ MAX_PIXELS = 250_000_000
 MAX_SIDE = 2048
 
 # Left, top, right, bottom: fractions of the picture if none is above 1, or else pixels.
-Box = tuple[float, float, float, float]
-Size = tuple[int, int]
+type Box = tuple[float, float, float, float]
+type Size = tuple[int, int]
 
 
 def check_length(length: int) -> None:

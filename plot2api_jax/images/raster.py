@@ -34,7 +34,7 @@ def decoding() -> Iterator[None]:
     """Words Pillow's many errors as one."""
     try:
         yield
-    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+    except Image.DecompressionBombError, Image.DecompressionBombWarning:
         raise limits.too_many_pixels() from None
     except UnidentifiedImageError:
         raise ImageError("the file is cut off or damaged") from None

@@ -48,7 +48,7 @@ class _Worker:
         try:
             # On Windows a virtual environment's Python is a launcher, so the worker says which process it is.
             self._usage = psutil.Process(self._receive())
-        except (EOFError, pickle.UnpicklingError):
+        except EOFError, pickle.UnpicklingError:
             self.close()
             raise ImageError(f"{sys.executable} could not start the process that decodes such files") from None
         self._overrun: Exception | None = None
@@ -66,7 +66,7 @@ class _Worker:
             pickle.dump(job, self._process.stdin, pickle.HIGHEST_PROTOCOL)
             self._process.stdin.flush()
             return self._receive()
-        except (EOFError, OSError, pickle.UnpicklingError):
+        except EOFError, OSError, pickle.UnpicklingError:
             crash = "the file stopped its decoder: it is damaged, refers to itself or needs too much memory"
             raise self._overrun or ImageError(f"{crash}; save the figure as PNG") from None
         finally:

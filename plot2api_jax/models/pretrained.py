@@ -60,7 +60,7 @@ def _is_whole(path: Path) -> bool:
         found = storage.checksum([path])
         if not (noted[0] == found if len(noted) == 2 else _looks_whole(path)):
             return False
-    except (OSError, BackboneError):
+    except OSError, BackboneError:
         return False
     with contextlib.suppress(OSError):  # a read-only cache
         storage.write_whole(_note(path), f"{found} {_stamp(path)}\n")

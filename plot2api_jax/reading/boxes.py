@@ -43,28 +43,28 @@ class Box(NamedTuple):
         left, top = max(round(self.left), 0), max(round(self.top), 0)
         return slice(top, max(round(self.bottom), top + 1)), slice(left, max(round(self.right), left + 1))
 
-    def grown(self, across: float, down: float | None = None) -> "Box":
+    def grown(self, across: float, down: float | None = None) -> Box:
         down = across if down is None else down
         return Box(self.left - across, self.top - down, self.right + across, self.bottom + down)
 
-    def moved(self, across: float, down: float) -> "Box":
+    def moved(self, across: float, down: float) -> Box:
         return Box(self.left + across, self.top + down, self.right + across, self.bottom + down)
 
-    def turned(self) -> "Box":
+    def turned(self) -> Box:
         return Box(self.top, self.left, self.bottom, self.right)
 
     def holds(self, x: float, y: float) -> bool:
         return self.left <= x <= self.right and self.top <= y <= self.bottom
 
-    def gaps(self, other: "Box") -> tuple[float, float]:
+    def gaps(self, other: Box) -> tuple[float, float]:
         """The space between the two, across and down; negative where they overlap."""
         across = max(self.left, other.left) - min(self.right, other.right)
         return across, max(self.top, other.top) - min(self.bottom, other.bottom)
 
-    def distance(self, other: "Box") -> float:
+    def distance(self, other: Box) -> float:
         return float(np.hypot(*np.maximum(self.gaps(other), 0)))
 
-    def shared(self, other: "Box") -> float:
+    def shared(self, other: Box) -> float:
         """The area that both cover."""
         return float(np.prod(np.maximum(np.negative(self.gaps(other)), 0)))
 

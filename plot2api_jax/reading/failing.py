@@ -14,5 +14,5 @@ def or_without(what: str) -> Iterator[None]:
     """The code after it gives the result that stands in."""
     try:
         yield
-    except (ValueError, LookupError, ArithmeticError, cv2.error):
+    except ValueError, LookupError, ArithmeticError, cv2.error:
         log.debug(f"{what} could not be read", exc_info=True)

@@ -17,7 +17,7 @@ class Frame:
     box: Box
     rows: range = range(1)
     columns: range = range(1)
-    parent: "Frame | None" = None
+    parent: Frame | None = None
 
 
 def find_frames(scene: Scene) -> tuple[list[Frame], list[Box]]:

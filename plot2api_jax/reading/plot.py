@@ -45,7 +45,7 @@ class Plot:
     inks: list[Colour] = dataclasses.field(default_factory=list)  # of the strokes that have been read
     _masks: dict[str, Plane] = dataclasses.field(default_factory=dict)
 
-    def turned(self) -> "Plot":
+    def turned(self) -> Plot:
         return dataclasses.replace(self, across=self.down, down=self.across, second=None, lying=not self.lying)
 
     def _upright(self, plane: np.ndarray) -> np.ndarray:

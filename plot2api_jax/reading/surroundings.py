@@ -21,7 +21,7 @@ class Surround:
     box: Box
     words: dict[str, list[Word]] = dataclasses.field(default_factory=dict)
     keys: list[Key] = dataclasses.field(default_factory=list)
-    bar: "Surround | None" = None
+    bar: Surround | None = None
 
     def __getitem__(self, role: str) -> list[Word]:
         return self.words.setdefault(role, [])

@@ -17,8 +17,7 @@ from plot2api_jax.figure.traits import Trait
 from plot2api_jax.reading.boxes import Box
 from plot2api_jax.reading.layout import Layout, survey
 from plot2api_jax.recommend.corrections import correct
-from plot2api_jax.recommend.naming import AnyAnswer
-from plot2api_jax.recommend.result import Recommendation
+from plot2api_jax.recommend.result import Answer, Recommendation
 from plot2api_jax.recommend.sample_figure import with_samples
 
 if TYPE_CHECKING:
@@ -45,14 +44,14 @@ class Sight:
     digest: bytes
     picture: Image.Image = dataclasses.field(compare=False)
     _layout: Layout | None = dataclasses.field(default=None, compare=False)
-    _words: "Future[list[Word]] | None" = dataclasses.field(default=None, compare=False)
+    _words: Future[list[Word]] | None = dataclasses.field(default=None, compare=False)
 
     @property
     def layout(self) -> Layout:
         self._layout = self._layout or survey(self.picture)
         return self._layout
 
-    def start_words(self) -> "Future[list[Word]]":
+    def start_words(self) -> Future[list[Word]]:
         """They are read in a thread, beside the adapter."""
         from plot2api_jax.reading.reader import find_words  # names alone need none of it
 
@@ -92,7 +91,7 @@ def describe(
     return with_samples(figure, catalogue, [name for name in added if name not in catalogue.names(figure)])
 
 
-def located(answer: AnyAnswer, sight: Sight, catalogue: Catalogue) -> AnyAnswer:
+def located[AnyAnswer: Answer](answer: AnyAnswer, sight: Sight, catalogue: Catalogue) -> AnyAnswer:
     """Each API's heat becomes the mask of what it draws, over the answer's region."""
     scene = sight.layout.scene
     region = scene.from_picture(Box(*np.multiply(answer.region, sight.picture.size * 2).tolist()))

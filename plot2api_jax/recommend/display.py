@@ -6,7 +6,7 @@ from typing import Any
 
 _OTHER_LANGUAGE = {"python": "in R", "r": "in Python"}
 
-Fields = Mapping[str, Any]  # an answer, or one of its APIs, as JSON has it
+type Fields = Mapping[str, Any]  # an answer, or one of its APIs, as JSON has it
 
 
 def printable(text: str, keep: str = "") -> str:

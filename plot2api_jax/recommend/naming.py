@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections.abc import Sequence
-from typing import TypeVar
 
 import numpy as np
 from jaxtyping import Float
@@ -18,7 +17,6 @@ NO_PLOT = "this does not look like a plot"
 # The best score from which each wording holds.
 _WORDINGS = ((0.8, "Draw it with"), (0.5, "Probably"), (0.0, "Perhaps"))
 _GUESSES = 3
-AnyAnswer = TypeVar("AnyAnswer", bound=Answer)
 
 
 def answer_from(
@@ -75,7 +73,7 @@ def shortened(result: Recommendation, top: int | None) -> Recommendation:
 def corrected(result: Recommendation, added: Sequence[str], removed: Sequence[str]) -> Recommendation:
     """What is added goes to the panels that lose a name, or to every plot if none does."""
 
-    def correct(answer: AnyAnswer, more: Sequence[str]) -> AnyAnswer:
+    def correct[AnyAnswer: Answer](answer: AnyAnswer, more: Sequence[str]) -> AnyAnswer:
         names = list(dict.fromkeys(name for name in (*more, *answer.recommended) if name not in removed))
         if tuple(names) == answer.recommended:
             return answer
@@ -89,7 +87,7 @@ def corrected(result: Recommendation, added: Sequence[str], removed: Sequence[st
     return dataclasses.replace(correct(result, added), panels=panels)
 
 
-def _named(answer: AnyAnswer, names: Sequence[str], confidence: float) -> AnyAnswer:
+def _named[AnyAnswer: Answer](answer: AnyAnswer, names: Sequence[str], confidence: float) -> AnyAnswer:
     """Without names, the answer's message stands."""
     wording = next(words for least, words in _WORDINGS if confidence >= least)
     return dataclasses.replace(

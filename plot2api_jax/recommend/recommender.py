@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -30,7 +30,6 @@ from plot2api_jax.recommend.scripts import is_described, language_for, library_f
 # While one thread waits for the model, the others decode.
 _THREADS = 3
 _FILES = (str, bytes, os.PathLike)
-Result = TypeVar("Result")
 Names = str | Iterable[str]
 
 
@@ -248,7 +247,7 @@ def _check_top(top: int | None) -> None:
         raise ConfigError(f"top must be a whole number from 1 up, or None for all, not {top!r}")
 
 
-def _in_threads(work: Callable[[Any], Result], items: Iterable[Any]) -> Iterator[Result]:
+def _in_threads[Result](work: Callable[[Any], Result], items: Iterable[Any]) -> Iterator[Result]:
     """`Executor.map` would take in all the items first."""
     pending: collections.deque[Future[Result]] = collections.deque()
     with ThreadPoolExecutor(_THREADS) as pool:

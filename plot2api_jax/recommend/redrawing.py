@@ -15,11 +15,11 @@ class Redrawing(Figure):
         """Its numbers, as the text of a CSV file."""
         return long_table(self)
 
-    def with_data(self, table: TableSource) -> "Redrawing":
+    def with_data(self, table: TableSource) -> Redrawing:
         """A copy that draws this table: a path, CSV text or a data frame."""
         return Redrawing(**dict(with_table(self, table)))
 
-    def alone(self, number: int) -> "Redrawing":
+    def alone(self, number: int) -> Redrawing:
         """One of its panels, counted from 0, as a figure."""
         panel = self.panels[number].model_copy(
             update={"row": 0, "column": 0, "row_span": 1, "column_span": 1}, deep=True

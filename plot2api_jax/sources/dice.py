@@ -1,11 +1,8 @@
 """Random choices as plain Python values, so that a recipe reads like a description."""
 
 from collections.abc import Mapping, Sequence
-from typing import TypeVar
 
 import numpy as np
-
-T = TypeVar("T")
 
 
 class Dice:
@@ -32,14 +29,14 @@ class Dice:
         """Like `count`, with small numbers the likelier."""
         return int(self.scale(low, high + 1))
 
-    def pick(self, *options: T) -> T:
+    def pick[T](self, *options: T) -> T:
         return options[self.count(0, len(options) - 1)]
 
-    def weighted(self, weights: Mapping[T, float]) -> T:
+    def weighted[T](self, weights: Mapping[T, float]) -> T:
         totals = np.cumsum(list(weights.values()))
         return list(weights)[int(np.searchsorted(totals, self.between(0, totals[-1])))]
 
-    def shuffled(self, options: Sequence[T]) -> list[T]:
+    def shuffled[T](self, options: Sequence[T]) -> list[T]:
         return [options[i] for i in self.rng.permutation(len(options))]
 
     def drift(self, samples: int, turns: float) -> np.ndarray:

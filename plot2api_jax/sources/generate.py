@@ -30,7 +30,7 @@ _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", 
 _AHEAD = 8
 _MIXING_STREAM = 99
 
-Encoded = tuple[bytes, tuple[str, ...]]
+type Encoded = tuple[bytes, tuple[str, ...]]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -122,7 +122,7 @@ def _render(series: Series, index: int) -> Encoded:
     return encode(image), labels
 
 
-def _pictures(series: Series, indices: Iterator[int], workers: int) -> Generator[tuple[int, Encoded], None, None]:
+def _pictures(series: Series, indices: Iterator[int], workers: int) -> Generator[tuple[int, Encoded]]:
     """Yields in order. Workers only draw; the process that holds the folder's lock does all the writing."""
     render = functools.partial(_render, series)
     if workers == 1:

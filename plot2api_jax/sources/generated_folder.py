@@ -35,7 +35,7 @@ def encode(image: Image.Image) -> bytes:
 @contextlib.contextmanager
 def claimed(
     root: Path, settings: Mapping[str, object], count: int, *, force: bool, extend: bool
-) -> Iterator["GeneratedFolder"]:
+) -> Iterator[GeneratedFolder]:
     """Holds a folder for a run of `count` pictures. With `force`, a new series takes the old one's place at the end.
 
     Without `extend`, no picture is added to those of another edition of the generators.
@@ -53,7 +53,7 @@ def claimed(
             yield folder
 
 
-def _meet_other_edition(folder: "GeneratedFolder", root: Path, extend: bool) -> None:
+def _meet_other_edition(folder: GeneratedFolder, root: Path, extend: bool) -> None:
     """The folder goes on naming the edition that began it, so it is never taken for one of today's."""
     origin = (
         f"{root} was begun by edition {folder.edition} of the generators, and edition {EDITION} draws other pictures"
@@ -133,7 +133,7 @@ class GeneratedFolder:
     def _stored_settings(self) -> dict[str, object]:
         try:
             found = json.loads(self.output.path(_SETTINGS).read_bytes())
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             return {}
         return found if isinstance(found, dict) and found.keys() >= self._settings.keys() else {}
 

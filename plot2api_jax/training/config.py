@@ -103,7 +103,7 @@ def _parse(key: str, text: str, like: Any) -> Any:
         if isinstance(like, int | float):
             return type(like)(text)
         return tuple(ast.literal_eval(text)) if isinstance(like, tuple) else text
-    except (KeyError, ValueError, SyntaxError, TypeError):
+    except KeyError, ValueError, SyntaxError, TypeError:
         raise ConfigError(f"{key} needs a value of type {type(like).__name__}, not {text!r}") from None
 
 

@@ -33,7 +33,7 @@ def as_begun(config: ConfigDict, folder: Path) -> ConfigDict:
         record = json.loads((folder / "config.json").read_bytes())
         model = record["config"]["model"]
         earlier: dict[str, Any] = {f"model.{key}": tuple(model[key]) for key in ("mean", "std")}
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         return config  # the workdir's own checks say what is wrong
     if "recipes" in record or not has_progress(folder):
         return config

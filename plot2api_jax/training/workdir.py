@@ -72,7 +72,7 @@ class Workdir:
         try:
             stored = json.loads(self._record.read_bytes())
             version = stored["workdir_version"]
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
+        except FileNotFoundError, ValueError, KeyError, TypeError:
             raise StorageError(f"{self.folder} holds other files and is not a workdir; use a new --workdir") from None
         if version != FORMAT_VERSION:
             raise StorageError(f"{self.folder} has workdir format {version!r}, and this release reads {FORMAT_VERSION}")
@@ -135,5 +135,5 @@ def _row(line: bytes) -> dict[str, Any] | None:
     try:
         row = json.loads(line)
         return row if all(isinstance(n, int | float) for n in (row["step"], row["loss"], row.get("score", 0))) else None
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         return None

@@ -31,9 +31,8 @@ STATIC = Path(__file__).parent / "static"
 SAMPLE = STATIC / "examples" / "bars.webp"
 PAGES_SEARCHED = 30
 
-# Windows' registry may call scripts plain text, which browsers refuse to run; Python 3.11 does not know WebP.
+# Windows' registry may call scripts plain text, which browsers refuse to run.
 mimetypes.add_type("text/javascript", ".js")
-mimetypes.add_type("image/webp", ".webp")
 
 
 class Jpeg(Response):

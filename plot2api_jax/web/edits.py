@@ -90,7 +90,7 @@ def _column(grid: Grid, member: int | None, field: str, changed: dict[int, Serie
 
 
 # A name on the page, and the part and attribute that hold the words.
-Slot = tuple[str, Any, str]
+type Slot = tuple[str, Any, str]
 
 
 def _edit_words(path: str, place: str, slots: Iterator[Slot], edits: schema.Edits) -> list[schema.Words]:

@@ -14,7 +14,7 @@ from plot2api_jax.figure.table.restyle import Filling, place_axis, read_places, 
 from plot2api_jax.figure.table.sheet import Column, Sheet
 
 # The headings first.
-Rows = list[list[str]]
+type Rows = list[list[str]]
 
 _KEYS = ("place", "row")
 _HEADINGS = {

@@ -3,14 +3,12 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 from PIL import Image
 
 from plot2api_jax.images import Box, read_image
 from plot2api_jax.images.read import is_quick
-
-Result = TypeVar("Result")
 
 # Files in the hands of decoding processes. Their threads only wait.
 SLOW_FILES = 32
@@ -20,7 +18,7 @@ class Lane:
     def __init__(self, name: str, threads: int) -> None:
         self._threads = ThreadPoolExecutor(threads, name)
 
-    async def run(self, work: Callable[..., Result], *arguments: Any) -> Result:
+    async def run[Result](self, work: Callable[..., Result], *arguments: Any) -> Result:
         return await asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
 
 
@@ -34,7 +32,7 @@ class Lanes:
         self.waiting = Lane("waiting", SLOW_FILES)
         self._slow_files = asyncio.Semaphore(SLOW_FILES)
 
-    async def on_picture(
+    async def on_picture[Result](
         self, lane: Lane, work: Callable[[Image.Image], Result], file: bytes, page: int, crop: Box | None
     ) -> Result:
         """Runs `work` in the lane, on the file's picture. A file that may be slow enters it only once it is decoded."""

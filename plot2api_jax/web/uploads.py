@@ -52,7 +52,7 @@ async def _chunks(request: Request) -> AsyncIterator[bytes]:
         began = clock()
         try:
             chunk = await asyncio.wait_for(anext(chunks), left)
-        except (TimeoutError, ClientDisconnect):
+        except TimeoutError, ClientDisconnect:
             raise HTTPException(408, "the upload stopped before its end", {"Connection": "close"}) from None
         if not chunk:
             return

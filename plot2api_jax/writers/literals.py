@@ -20,7 +20,7 @@ class Code:
     """Items between brackets, which can break over lines. An item is its prefix, such as `color=`, and its source."""
 
     opening: str
-    items: tuple[tuple[str, "Code | str"], ...]
+    items: tuple[tuple[str, Code | str], ...]
     closing: str
 
     def __str__(self) -> str:

@@ -30,7 +30,7 @@ _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029]")
 _ONE_ROW_A_PLACE = ("bar", "line", "step", "area", "band", "stem", "interval")
 _DAYS = (-350_000, 2_500_000)  # about the years 1000 to 9000
 
-Column = tuple[Series, str]
+type Column = tuple[Series, str]
 
 
 def settled(figure: Figure) -> Figure:

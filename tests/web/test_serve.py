@@ -1,7 +1,7 @@
 import signal
 import socket
 
-import httpx
+import httpx2
 import pytest
 
 from plot2api_jax.cli import main
@@ -9,7 +9,7 @@ from plot2api_jax.web.listener import listen
 
 
 def test_it_answers_once_it_says_ready_and_stops_quietly(serving, tiny_adapter, recommender, two_panels):
-    with serving("--adapter", tiny_adapter) as (process, url), httpx.Client(base_url=url, trust_env=False) as client:
+    with serving("--adapter", tiny_adapter) as (process, url), httpx2.Client(base_url=url, trust_env=False) as client:
         assert url.startswith("http://127.0.0.1:")
         assert client.post("api/recommend", content=two_panels).json()["code"] == recommender.recommend(two_panels).code
         assert [language["id"] for language in client.get("api/settings").json()["languages"]] == ["python"]

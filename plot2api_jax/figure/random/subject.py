@@ -4,12 +4,10 @@ import math
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from random import Random
-from typing import Any, TypeVar
+from typing import Any
 
 from plot2api_jax.figure.description import Axis
 from plot2api_jax.figure.series import Mark, Series, Table
-
-T = TypeVar("T")
 
 # A name, its unit, and a large value.
 QUANTITIES: tuple[tuple[str, str, float], ...] = (
@@ -80,7 +78,7 @@ class Subject:
     def chance(self, probability: float) -> bool:
         return self.rng.random() < probability
 
-    def maybe(self, probability: float, *options: T) -> T | None:
+    def maybe[T](self, probability: float, *options: T) -> T | None:
         return self.rng.choice(options) if self.chance(probability) else None
 
     def adds(self, mark: Mark, probability: float) -> bool:
@@ -107,7 +105,7 @@ class Subject:
         """The axis of the values."""
         return Axis(label=f"{self.quantity} ({self.unit})" if self.unit and self.chance(0.7) else self.quantity)
 
-    def other(self) -> "Subject":
+    def other(self) -> Subject:
         """A second quantity, for a scatter plot or a twin axis."""
         other = Subject(self.rng, self.palette, self.marks, self.small)
         return other if other.quantity != self.quantity else self.other()

@@ -20,7 +20,7 @@ _UNGUARDED = re.compile(r"(^|[;\t\r\n])" + _FORMULA)
 _GUARDED = re.compile(r"(^|[;\t\r\n])'" + _FORMULA)
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
-Row = tuple[int, list[str]]  # its line, and its cells
+type Row = tuple[int, list[str]]  # its line, and its cells
 
 
 class File(NamedTuple):
@@ -35,7 +35,7 @@ class Column:
     cells: list[str]
     lines: list[int]
 
-    def take(self, rows: list[int]) -> "Column":
+    def take(self, rows: list[int]) -> Column:
         return Column(self.header, [self.cells[row] for row in rows], [self.lines[row] for row in rows])
 
 

@@ -109,6 +109,6 @@ def _colour(name: str, arguments: str) -> str | None:
             colour = Color(first[0]).mix(second[0], share, space=method[1])
         else:
             colour = Color(f"{name}({arguments})")
-    except (ValueError, IndexError):
+    except ValueError, IndexError:
         return None
     return colour.convert("srgb").to_string(hex=True, fit="clip")

@@ -103,7 +103,7 @@ def _tree(data: bytes) -> Element:
         try:
             # Windows programs declare UTF-16 whatever they write; true UTF-16 does not match above.
             document = data.decode("utf-8" if name.lower() == "utf-16" else name).lstrip()
-        except (LookupError, UnicodeError):
+        except LookupError, UnicodeError:
             raise ImageError(f'the SVG cannot be read in its encoding, "{name}"; save it as UTF-8') from None
     # matplotlib draws letters as outlines, and gives the text in a comment.
     parser = ElementTree.XMLParser(target=ElementTree.TreeBuilder(insert_comments=True))

@@ -13,7 +13,7 @@ import numpy as np
 
 from plot2api_jax.runtime.onnx.graph import Node, constant, operation, reduce, reshape, transpose
 
-Found = dict[str, Node]
+type Found = dict[str, Node]
 
 
 def fuse(node: Node) -> Node:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 # A size is an int or, where it depends on the input's, one of JAX's symbolic sizes.
-Shape = tuple[Any, ...]
+type Shape = tuple[Any, ...]
 
 _FOLDED: dict[str, Callable[..., Any]] = {
     "Add": np.add,
@@ -21,7 +21,7 @@ _FOLDED: dict[str, Callable[..., Any]] = {
     "Cast": lambda x, to: x,
     "Reshape": np.reshape,
     "Transpose": lambda x, perm: x.transpose(perm),
-    "Slice": lambda x, starts, ends, axes, steps: x[tuple(map(slice, starts, ends, steps))],
+    "Slice": lambda x, starts, ends, axes, steps: x[tuple(map(slice, starts, ends, steps, strict=True))],
     "Concat": lambda *parts, axis: np.concatenate(parts, axis),
 }
 
@@ -31,7 +31,7 @@ class Node:
     kind: str  # an ONNX operator, "Input" or "Constant"
     shape: Shape
     dtype: np.dtype
-    inputs: tuple["Node", ...] = dataclasses.field(default=(), repr=False)
+    inputs: tuple[Node, ...] = dataclasses.field(default=(), repr=False)
     attributes: dict[str, Any] = dataclasses.field(default_factory=dict)
     value: Any = dataclasses.field(default=None, repr=False)  # a constant's array
 

@@ -44,7 +44,7 @@ _BORDER = 2.2  # inches around the axes, which hold their words until the pictur
 _PIXELS = 330_000  # about how many the axes get
 _PLAN, _STYLE, _LOOK, _DATA, _DECOR, _STAGE = range(1, 7)
 
-Box = tuple[float, float, float, float]
+type Box = tuple[float, float, float, float]
 
 
 def draw(seed: int, index: int, *, plate: bool = False) -> Drawing:

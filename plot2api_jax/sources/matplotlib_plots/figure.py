@@ -46,7 +46,7 @@ _BORDER = 1.5
 # Each purpose has its own random stream, so that editing a recipe changes only the pictures that use it.
 _PLAN, _THEME, _LOOK, _DATA, _DECOR, _FINISH, _LOOK_ALIKE = range(1, 8)
 
-Box = tuple[float, float, float, float]
+type Box = tuple[float, float, float, float]
 
 
 def draw(seed: int, index: int) -> Drawing:

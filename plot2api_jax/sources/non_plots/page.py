@@ -9,8 +9,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from plot2api_jax.sources.dice import Dice
 
-Size = tuple[int, int]
-Colour = tuple[int, int, int]
+type Size = tuple[int, int]
+type Colour = tuple[int, int, int]
 
 
 class Page:

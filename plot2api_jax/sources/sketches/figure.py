@@ -13,7 +13,7 @@ from plot2api_jax.sources.sketches.paper import capture
 from plot2api_jax.sources.sketches.plot import Plot
 from plot2api_jax.sources.sketches.style import choose_style
 
-Recipe = Callable[[Plot], None]
+type Recipe = Callable[[Plot], None]
 
 RECIPES: dict[Recipe, float] = {
     curves.lines: 13,

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from plot2api_jax.sources.dice import Dice
 
-Colour = tuple[int, int, int]
+type Colour = tuple[int, int, int]
 
 BLACK: Colour = (18, 18, 22)
 _PENS: list[Colour] = [BLACK, BLACK, BLACK, (45, 45, 55), (25, 40, 130), (30, 65, 185)]

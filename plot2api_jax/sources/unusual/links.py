@@ -95,7 +95,7 @@ class _Node(NamedTuple):
     place: float  # among the leaves
     depth: float  # 0 at the root and 1 at the tips
     group: int
-    children: list["_Node"]
+    children: list[_Node]
 
 
 def _tree(dice: Dice, leaves: np.ndarray, depth: float, group: int, levels: int) -> _Node:

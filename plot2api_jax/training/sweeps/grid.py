@@ -50,7 +50,7 @@ class Run:
         try:
             stored = json.loads((self.folder / "config.json").read_bytes())["config"]
             results = json.loads((self.folder / "results.json").read_bytes())
-        except (OSError, ValueError, KeyError):
+        except OSError, ValueError, KeyError:
             return None
         asked = json.loads(as_begun(self.config, self.folder).to_json_best_effort())
         return None if set(differing_keys(completed(stored), asked)) - set(FREE_KEYS) else results

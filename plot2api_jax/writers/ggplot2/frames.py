@@ -19,7 +19,7 @@ from plot2api_jax.writers.spans import axes_of
 _TAKEN = ("pi", "plot", "csv", "panel", "offset", "at")
 _PLAIN = {"value": "value", "place": "x", "row": "y", "d_place": "dx", "d_value": "dy"}
 
-Part = dict[str, Sequence[Any]]  # one series' columns, by field
+type Part = dict[str, Sequence[Any]]  # one series' columns, by field
 
 
 @dataclass

@@ -138,7 +138,7 @@ class SecondRuler(Ruler):
     shift: float = 0.0
 
     @classmethod
-    def beside(cls, panel: Panel, first: Ruler) -> "SecondRuler":
+    def beside(cls, panel: Panel, first: Ruler) -> SecondRuler:
         assert panel.y2
         ruler = cls(panel.y2, "y", reach(panel, panel.y2), first=first)
         if not (first.marks or first.axis.limits):

@@ -14,7 +14,7 @@ from plot2api_jax.writers.ggplot2.syntax import NA, call, formatted
 from plot2api_jax.writers.literals import Code, Raw
 from plot2api_jax.writers.places import positions, spacing
 
-Options = dict[str, Any]
+type Options = dict[str, Any]
 _TURNED = {"x": "y", "xmin": "ymin", "xmax": "ymax", "xend": "yend", "lower": "xlower", "middle": "xmiddle"}
 _TURNED |= {"upper": "xupper"} | {turned: upright for upright, turned in _TURNED.items()}
 

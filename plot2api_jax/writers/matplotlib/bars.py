@@ -251,7 +251,7 @@ def rectangle(g: Group) -> None:
 
 
 def _blocks(g: Group, starts: Raw, lengths: Raw, bottom: Raw | None) -> None:
-    widths = g.column("end", "widths", of=lambda s: list(map(difference, s.data.end, s.data.start)))
+    widths = g.column("end", "widths", of=lambda s: list(map(difference, s.data.end, s.data.start, strict=True)))
     if g.scene.polar:
         starts, widths = Raw(f"np.radians({starts})"), Raw(f"np.radians({widths})")
     look = g.fill(g.colours()) | {"label": g.label(), "into": "bars" * is_labelled(g)}

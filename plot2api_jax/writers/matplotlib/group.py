@@ -16,7 +16,7 @@ from plot2api_jax.writers.matplotlib.script import cells, entry, variables_in
 from plot2api_jax.writers.places import ALONG_PLACES, place_axis, positions, spacing, value_axis
 from plot2api_jax.writers.settle import distinct
 
-Getter = Callable[[Series], Any]
+type Getter = Callable[[Series], Any]
 
 # What a description can ask of any mark, in the words of the comment that says a mark has gone without.
 _OPTIONS = {
@@ -33,7 +33,7 @@ _NEXT_COLOUR = Raw('f"C{i}"')
 _ALONE = ("pie", "heatmap", "contour", "surface", "streamlines", "bins", "map")
 
 
-def groups(scene: Scene) -> Iterator["Group"]:
+def groups(scene: Scene) -> Iterator[Group]:
     def kind(index: int) -> tuple:
         s = scene.panel.series[index]
         columns = [(name, isinstance(column[0], str)) for name, column in s.data if column]
@@ -65,7 +65,7 @@ class Group:
         self._before: list[str] = []
         self._start = len(self.script.lines)
 
-    def write(self, mark: Callable[["Group"], None]) -> None:
+    def write(self, mark: Callable[[Group], None]) -> None:
         self.script.indent = "    " * self.many
         mark(self)
         self.script.indent = ""

@@ -8,7 +8,7 @@ from plot2api_jax.figure.description import Figure, Panel
 from plot2api_jax.writers.literals import Code, call
 from plot2api_jax.writers.plotly.words import Options, nested, plain
 
-Box = tuple[float, float, float, float]  # left, bottom, right and top, as fractions of the figure
+type Box = tuple[float, float, float, float]  # left, bottom, right and top, as fractions of the figure
 WHOLE: Box = (0, 0, 1, 1)
 _UPDATES = {"xaxis": "xaxes", "yaxis": "yaxes", "second": "yaxes", "polar": "polars", "scene": "scenes", "geo": "geos"}
 

@@ -8,7 +8,7 @@ from plot2api_jax.writers.formats import format_parts
 from plot2api_jax.writers.literals import Code, call
 from plot2api_jax.writers.shades import BREWER, VIRIDIS, stops
 
-Options = dict[str, Any]
+type Options = dict[str, Any]
 
 DASHES = {"solid": None, "dashed": "dash", "dotted": "dot", "dashdot": "dashdot"}
 SYMBOLS = {"triangle": "triangle-up", "down": "triangle-down", "plus": "cross", "cross": "x", "circle": None}
