@@ -1,9 +1,12 @@
-# Every target sets up what it needs in .venv. Only Python 3.11 or newer has to be there.
-PYTHON ?= python3
+# Every target sets up what it needs in .venv. Only the Python that .python-version names has to be there.
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
 VENV ?= .venv
 BIN = $(VENV)/bin
+IS_RIGHT = -c 'import sys; sys.exit(not sys.version.startswith("$(VERSION)."))' 2>/dev/null
+WHY = Python $(VERSION) is needed, as ONNX Runtime has no build for a later one yet
 
-.PHONY: demo serve quickstart test lint install install-test
+.PHONY: demo serve quickstart test lint install install-test environment
 
 demo: install
 	$(BIN)/python examples/demo.py
@@ -25,14 +28,17 @@ lint: install-test
 install: $(VENV)/.installed
 install-test: $(VENV)/.installed-test
 
+environment: | $(BIN)/pip
+	@$(BIN)/python $(IS_RIGHT) || { echo "$(WHY). $(VENV) has another: remove it and run make again." >&2; exit 1; }
+
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'
+	@$(PYTHON) $(IS_RIGHT) || { echo "$(WHY). Install it, or name it with PYTHON=path." >&2; exit 1; }
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.installed: setup.cfg | $(BIN)/pip
+$(VENV)/.installed: setup.cfg | environment
 	$(BIN)/pip install --quiet --no-compile --editable .
 	@touch $@
 
-$(VENV)/.installed-test: setup.cfg | $(BIN)/pip
+$(VENV)/.installed-test: setup.cfg | environment
 	$(BIN)/pip install --quiet --no-compile --editable '.[test,spgnn,torch]'
 	@touch $@ $(VENV)/.installed
