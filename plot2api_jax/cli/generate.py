@@ -8,7 +8,7 @@ from pathlib import Path
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to make, resume or extend")
     parser.add_argument("--language", choices=("python", "r"), default="python", help="whose APIs (default: python)")
-    styles = ("plot", "sketch", "non-plot", "described", "chart", "unusual")
+    styles = ("plot", "sketch", "non-plot", "described", "chart", "plate", "unusual")
     parser.add_argument("--style", choices=styles, default="plot", help="(default: plot)")
     parser.add_argument("--library", help="what draws --style described: matplotlib, seaborn, plotly or ggplot2")
     parser.add_argument("--count", type=int, default=1000, metavar="N", help="pictures in all (default: 1000)")

@@ -24,7 +24,7 @@ from plot2api_jax.sources.generated_folder import claimed, encode
 from plot2api_jax.writers import LIBRARIES
 
 LANGUAGES = ("python", "r")
-STYLES = ("plot", "sketch", "non-plot", "described", "chart", "unusual")
+STYLES = ("plot", "sketch", "non-plot", "described", "chart", "plate", "unusual")
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 # Pictures in flight for each worker: enough that one slow picture starves nobody, few enough to bound memory.
 _AHEAD = 8
@@ -50,7 +50,7 @@ class Series:
             raise ConfigError(f"the style must be one of {', '.join(STYLES)}, not {self.style!r}")
         if self.library is not None and (self.style != "described" or self.library not in LIBRARIES):
             raise ConfigError(f"the library must be one of {', '.join(LIBRARIES)}, and goes with the style 'described'")
-        if self.style == "chart" and self.language != "python":
+        if self.style in ("chart", "plate") and self.language != "python":
             raise ConfigError(
                 "charts are labelled in python, since their calls leave some geoms unknown; "
                 "an R adapter learns from such a source with 'labels_in': 'python'"
@@ -66,8 +66,10 @@ class Series:
         if self.style == "described":
             library = self.library or ("ggplot2" if self.language == "r" else "matplotlib")
             return _generator("described")(self.seed, index, library, self.language)
-        if self.style in ("chart", "unusual"):
-            return _generator("charts" if self.style == "chart" else "unusual")(self.seed, index)
+        if self.style in ("chart", "plate"):
+            return _generator("charts")(self.seed, index, plate=self.style == "plate")
+        if self.style == "unusual":
+            return _generator("unusual")(self.seed, index)
         if self.style == "sketch":
             return _generator("sketches")(self.seed, index, self.language)
         return _generator("ggplot_plots" if self.language == "r" else "matplotlib_plots")(self.seed, index)
