@@ -173,7 +173,10 @@ class Classifier:
             block = re.match(BACKBONE + r"block_(\d+)/", path)
             if not block or int(block[1]) < self.fixed_blocks:
                 return False
-        return any(re.fullmatch(f"params/(?:{pattern})", path) for pattern in (r"head(_after_\d+)?/.*", *self._tuning.trainable))
+        return any(
+            re.fullmatch(f"params/(?:{pattern})", path)
+            for pattern in (r"head(_after_\d+)?/.*", *self._tuning.trainable)
+        )
 
     def is_frozen(self, path: str) -> bool:
         """Frozen weights stay as pretrained, so no checkpoint or adapter holds them."""

@@ -102,7 +102,8 @@ class ModelSpec:
             (self.first_block < self.blocks, f"first_block must be below the {self.blocks} blocks kept"),
             (self.head != "cls" or shape.prefix_tokens, f"head cannot be 'cls': {self.backbone} has no CLS token"),
             (
-                list(self.exits) == [count for count in range(self.first_block + 1, self.blocks) if count in self.exits],
+                list(self.exits)
+                == [count for count in range(self.first_block + 1, self.blocks) if count in self.exits],
                 f"exits must be rising numbers of blocks, above first_block and below {self.blocks}, not {self.exits}",
             ),
             (not (self.exits and shape.convolutional), "exits are for a ViT"),

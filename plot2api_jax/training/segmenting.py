@@ -121,7 +121,9 @@ class Segmenting(Task):
             targets = {"parts": Target(share["masks"], share["known"])}
             return self.devices.put_batch({"inputs": share["pixels"], "targets": targets})
 
-        options = grain.ReadOptions(num_threads=self.config.data.workers, prefetch_buffer_size=self.config.data.workers + 3)
+        options = grain.ReadOptions(
+            num_threads=self.config.data.workers, prefetch_buffer_size=self.config.data.workers + 3
+        )
         return iter(grain.MapDataset.range(steps.start, steps.stop).map(load).to_iter_dataset(options))
 
 
