@@ -37,7 +37,7 @@ class Dice:
         return list(weights)[int(np.searchsorted(totals, self.between(0, totals[-1])))]
 
     def shuffled[T](self, options: Sequence[T]) -> list[T]:
-        return [options[i] for i in self.rng.permutation(len(options))]
+        return [options[i] for i in self.rng.permutation(len(options)).tolist()]
 
     def drift(self, samples: int, turns: float) -> np.ndarray:
         """Smooth noise of about unit size that changes direction roughly `turns` times."""

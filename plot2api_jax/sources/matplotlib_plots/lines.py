@@ -80,7 +80,7 @@ def steps(p: Easel) -> str:
         elif kind == "digital":
             y = (np.arange(n) + rng.integers(0, 2, n).cumsum()) % 2 + 1.5 * i
         elif kind == "counts":
-            x, y = rng.exponential(size=n).cumsum(), rng.choice([1, 1, look.pick(1, -1)], n).cumsum()
+            x, y = rng.exponential(size=n).cumsum(), rng.choice([1, 1, look.pick(1, -1)], n).cumsum(dtype=float)
         else:
             shape = look.pick(*shapes.SMOOTH) if kind == "sampled" else look.pick("walk", "noise", "season")
             y = shapes.curve(p.data, n, shape) * p.unit

@@ -38,7 +38,7 @@ def ordered_points(p: Easel) -> str:
         ink = {"color": p.colour(i)}
         if kind == "curve":
             n = look.size(6, 300)
-            x, y = np.arange(n), shapes.curve(p.data, n, look.pick(*shapes.SMOOTH, "walk"))
+            x, y = np.arange(n, dtype=float), shapes.curve(p.data, n, look.pick(*shapes.SMOOTH, "walk"))
         elif kind == "rings":
             turn = rng.uniform(0, 2 * np.pi, look.size(60, 500))
             x, y = (i + 0.4) * np.array([np.cos(turn), np.sin(turn)]) + rng.normal(0, 0.07, (2, len(turn)))

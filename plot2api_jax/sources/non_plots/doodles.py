@@ -30,8 +30,8 @@ def _face(hand: Hand, at: np.ndarray, size: float) -> None:
     extra = dice.weighted({"nothing": 7, "hair": 2, "ears": 1})
     for angle in np.linspace(0.7, 2.4, dice.count(4, 12)) if extra == "hair" else ():
         hand.line(around(at, size * 0.95, angle), around(at, size * 1.25, angle + 0.1))
-    for angle in (0.9, 2.24) if extra == "ears" else ():
-        hand.corners(around(at, size * np.array([1, 1.45, 1]), angle + np.array([-0.3, 0, 0.3])))
+    for ear in (0.9, 2.24) if extra == "ears" else ():
+        hand.corners(around(at, size * np.array([1, 1.45, 1]), ear + np.array([-0.3, 0, 0.3])))
 
 
 def _person(hand: Hand, at: np.ndarray, size: float) -> None:

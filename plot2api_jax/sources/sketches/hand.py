@@ -129,7 +129,7 @@ class Hand:
         self.trace(around(centre, radius * (1 + unevenness * dice.drift(samples, 4)), angles), colour, weight)
 
     def arrowhead(self, tail: ArrayLike, tip: ArrayLike, colour: Colour | None = None, size: float = 10) -> None:
-        dx, dy = np.subtract(tail, tip)
+        dx, dy = np.asarray(tail) - tip
         angles = np.arctan2(-dy, dx) + np.array([-1, 1]) * self.dice.rng.uniform(0.35, 0.75, 2)
         barbs = around(tip, size * self.dice.rng.uniform(0.7, 1.3, 2), angles)
         self.trace(np.array([barbs[0], tip, barbs[1]]) + self.dice.rng.normal(0, 0.5, 2), colour)

@@ -102,8 +102,8 @@ class Writer:
             hand.trace(start + rounded(wave, 2) @ turn, colour, 0.8)
             return
         hand.cover(role, start + rectangle(-1, -0.5 * size, length + 1, 0.5 * size) @ turn)
-        for character, along in zip(text, (advances.cumsum() - advances / 2) * size, strict=True):
+        for character, middle in zip(text, (advances.cumsum() - advances / 2) * size, strict=True):
             if character != " ":
-                centre = start + turn[0] * along + dice.rng.normal(0, 0.035 * size, 2)
+                centre = start + turn[0] * middle + dice.rng.normal(0, 0.035 * size, 2)
                 height, tilt = size * dice.between(0.88, 1.14), degrees + dice.rng.normal(0, 5)
                 hand.letters.append(Letter(character, self._font, centre, height, tilt, colour or hand.style.ink))

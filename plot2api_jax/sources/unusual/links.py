@@ -20,7 +20,7 @@ def _graph(dice: Dice, groups: np.ndarray) -> np.ndarray:
         odds = degrees[:node] ** hubs * np.where(groups[:node] == groups[node], 1, 0.01)
         for other in set(dice.rng.choice(node, 1 + dice.rng.poisson(extra), p=odds / odds.sum())):
             edges.append((other, node))
-            degrees[[other, node]] += 1
+            degrees[[int(other), node]] += 1
     return np.array(edges)
 
 
@@ -84,7 +84,7 @@ def network(board: Board) -> None:
     radii = radius * (degrees / degrees.mean()) ** dice.pick(0, 0, 0.4)
     edge, named = dice.pick(None, board.paper, board.ink), count < 60 and dice.chance(0.6)
     for place, size, group, name in zip(places, radii, groups, words.names(dice, count), strict=True):
-        board.disc(place, size, board.colour(group), edge)
+        board.disc(place, size, board.colour(int(group)), edge)
         if named and layout == "arcs" and places[0, 1] == places[1, 1]:
             board.text(place + np.array([0, size + 6]), name[:8], 0.8, "rm", degrees=90)
         elif named:
