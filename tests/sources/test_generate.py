@@ -29,8 +29,8 @@ def drawn(monkeypatch):
     requests = []
 
     def generator(name):
-        def draw(seed, index, *language):
-            requests.append((name, index, *language))
+        def draw(seed, index, *language, plate=False):
+            requests.append((name, index, *language, *["plate"] * plate))
             return Drawing(Image.new("RGB", (8, 6), (seed, index, 0)), () if name == "non_plots" else ("bar", "plot"))
 
         return draw
@@ -57,6 +57,7 @@ def test_one_and_two_workers_write_the_same_files(tmp_path):
         ("r", "sketch", ("sketches", 0, "r")),
         ("python", "non-plot", ("non_plots", 0)),
         ("python", "chart", ("charts", 0)),
+        ("python", "plate", ("charts", 0, "plate")),
         ("r", "unusual", ("unusual", 0)),
     ],
 )
