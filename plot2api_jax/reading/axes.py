@@ -1,10 +1,12 @@
 """A panel's scales, from the words around it."""
 
+import dataclasses
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
 
-from plot2api_jax.reading import colours, scales
+from plot2api_jax.reading import colours, numbers, scales
 from plot2api_jax.reading.boxes import Box, stretches
 from plot2api_jax.reading.plot import Shades
 from plot2api_jax.reading.profiles import profile
@@ -24,7 +26,7 @@ def read_scale(scene: Scene, own: Surround, role: str) -> Scale:
     words = [word for word in words if word.box.gaps(box)[upright] < margin]
     for word in words:
         word.used = True
-    labels = tick_labels(words, upright=upright)
+    labels = tick_labels(words if upright else [part for word in words for part in _parted(word)], upright=upright)
     angle = float(np.median([word.angle for word in labels] or [0]))
     start, length = (box.top, box.height) if upright else (box.left, box.width)
     places = np.array([word.box.y if upright else word.box.x for word in labels]) - start
@@ -53,6 +55,14 @@ def read_scale(scene: Scene, own: Surround, role: str) -> Scale:
             times = float("1e" + word.text.replace("−", "-").partition("e" if "e" in word.text else "10")[2])  # noqa: RUF001
             scale.slope, scale.offset, word.used = scale.slope * times, scale.offset * times, True
     return scale
+
+
+def _parted(word: Word) -> list[Word]:
+    """Numbers that touch are read as one word. They are evenly spaced."""
+    texts = [] if word.angle else numbers.run_on(word.text)
+    sides = np.linspace(word.box.left, word.box.right, len(texts) + 1).tolist()
+    boxes = (word.box._replace(left=left + 1, right=right - 1) for left, right in itertools.pairwise(sides))
+    return [dataclasses.replace(word, text=text, box=box) for text, box in zip(texts, boxes, strict=True)] or [word]
 
 
 def _tick_marks(scene: Scene, box: Box, role: str) -> np.ndarray:

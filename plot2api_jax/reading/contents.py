@@ -14,6 +14,7 @@ from plot2api_jax.reading.marks import (
     points,
     radars,
     references,
+    shapes,
     spreads,
 )
 from plot2api_jax.reading.marks.blocks import find_blocks
@@ -47,10 +48,18 @@ def read_into(panel: Panel, plot: Plot) -> None:
         panel.series = pies.read(plot)
     elif family == "cells":
         panel.series = heat_maps.read(plot)
+    elif _may_be_free(plot, family) and (polygons := shapes.read_polygons(plot)):
+        panel.series = polygons
     elif family != "field":
         found = references.read(plot) + references.read(plot.turned())
         panel.series = _marks(plot, family)
         panel.references = found if panel.series else []
+
+
+def _may_be_free(plot: Plot, family: str | None) -> bool:
+    """Whether the plot has a fill that no name accounts for, between two numbered axes."""
+    unnamed = family in ("area", "violin") and not {"area", "band", "density", "violin"} & set(plot.named)
+    return unnamed and plot.across.numbered and plot.down.numbered and not plot.scene.sketched
 
 
 def _family(plot: Plot, whole: float) -> str | None:
@@ -126,4 +135,5 @@ def _bars(plot: Plot) -> list[Series]:
     blocks = find_blocks(plot, plot.mask("filled"))
     if binned > 0.5 and (plot.across.kind != "category" or plot.scene.sketched):
         return histograms.read(plot, blocks)
-    return bars.read(plot, blocks)
+    upright_blocks = [block._replace(box=block.box.turned()) for block in blocks] if plot.lying else blocks
+    return shapes.read_rectangles(plot.turned() if plot.lying else plot, upright_blocks) or bars.read(plot, blocks)

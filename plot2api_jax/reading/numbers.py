@@ -1,6 +1,7 @@
 """Numbers and dates as charts print them."""
 
 import contextlib
+import itertools
 import math
 import re
 from collections.abc import Sequence
@@ -47,6 +48,21 @@ def parse(text: str) -> Printed | None:
     style = "+" * (match["sign"] == "+") + "," * bool(grouped) + f".{len(digits.partition('.')[2])}f"
     form = f"{match['before']}{{:{'g' if match['power'] else style}}}{match['after']}"
     return Printed(figures * _MULTIPLES.get(match["after"].strip(), 1), figures, form)
+
+
+def run_on(text: str) -> list[str]:
+    """Tick labels that were read as one, such as 0.00.51.0, if they are three or more numbers at even steps."""
+    text = text.translate(_PLAIN)
+    for form in (
+        *(rf"-?\d+\.\d{{{decimals}}}" for decimals in (1, 2, 3)),
+        r"-?\d+",
+        *(rf"\d{{{n}}}" for n in (4, 3, 5)),
+    ):
+        parts = re.findall(form, text)
+        steps = {round(float(b) - float(a), 6) for a, b in itertools.pairwise(parts)}
+        if len(parts) > 2 and len(steps) == 1 and 0 not in steps and not re.sub(form, "", text).strip(" ,"):
+            return parts
+    return []
 
 
 def power(text: str) -> float | None:

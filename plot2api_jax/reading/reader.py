@@ -158,7 +158,7 @@ def _panel(plot: Plot, own: Surround, sample: Panel) -> Panel:
             axis.label = ""
         for series in panel.series:
             series.name = ""
-    elif panel.projection == "cartesian" and panel.series[0].mark != "pie":
+    elif panel.projection == "cartesian" and panel.series[0].mark not in ("pie", "map"):
         panel.x, panel.y = plot.across.axis(upright=False), plot.down.axis(upright=True)
         if plot.second and any(series.second_axis for series in panel.series):
             panel.y2 = plot.second.axis(upright=True)

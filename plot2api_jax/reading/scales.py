@@ -117,7 +117,16 @@ class Scale:
             # Bars stand on the axis, not on the margin of paper that the plot was given.
             return Axis(limits=(0 if 0 < -ends[0] < 0.15 * ends[1] else ends[0], ends[1]), show_ticks=False)
         style = {"tick_format": self.format, "rotation": self.rotation, "show_ticks": self.shown}
-        return Axis(scale=self.kind, limits=(ends[0], ends[1]), **style)
+        return Axis(scale=self.kind, limits=(ends[0], ends[1]), ticks=self._years(), **style)
+
+    def _years(self) -> list[float]:
+        """The ticks, if they are so few years apart that a library would put others between them, as at 2007.5."""
+        exact = np.array([self.exact(place) for place in self.places])
+        whole = self.kind == "linear" and all(re.fullmatch(r"[12]\d{3}", name) for name in self.names)
+        if not whole or len(exact) < 2 or np.ptp(exact) > 30:
+            return []
+        step = max(round(float(np.abs(np.diff(exact)).min())), 1)
+        return np.arange(round(exact.min()), round(exact.max()) + 1.0, step).tolist()
 
     def _end(self, pixel: float) -> float:
         """An axis that ends within two pixels of a round number ends on it."""

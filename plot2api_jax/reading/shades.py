@@ -92,6 +92,14 @@ def reverse(name: str) -> str:
     return {"Greys": "gray", "gray": "Greys"}.get(name, f"{name}_r")
 
 
+def are_on(seen: Seen, bar: Shades) -> bool:
+    """Whether the colour bar is theirs: they vary, and are its colours, perhaps seen through."""
+    ramp = bar.colours.astype(np.float32)
+    fits = (_nearest(seen.astype(np.float32), 255 - opacity * (255 - ramp)) for opacity in (1, 0.8, 0.6))
+    at, gaps = min(fits, key=lambda fit: np.median(fit[1]))
+    return bool(np.median(gaps) < 25 and len(set(at * 12 // len(ramp))) > 2)
+
+
 def read(seen: Seen, bar: Shades) -> tuple[str, list[float]]:
     """The colour bar's map, and the number of each colour on it."""
     name, along = identify(bar.colours)

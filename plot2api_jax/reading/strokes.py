@@ -105,6 +105,19 @@ def corners(trace: Trace, tolerance: float) -> Float[np.ndarray, "points 2"]:
     return cv2.approxPolyDP(np.c_[seen + 0.5, trace[seen]].astype(np.float32), tolerance, False)[:, 0].astype(float)
 
 
+def sharpened(trace: Trace, points: Float[np.ndarray, "points 2"]) -> Float[np.ndarray, "points 2"]:
+    """The points, moved up or down to where the trace's straight parts meet. What is drawn at them blurs it."""
+    seen = np.flatnonzero(np.isfinite(trace))
+    shares = np.stack([np.interp(seen + 0.5, points[:, 0], row) for row in np.eye(len(points))], axis=1)
+    heights = points[:, 1]
+    for _ in range(5):  # least absolute errors, by reweighting
+        weighted = shares.T / np.maximum(np.abs(shares @ heights - trace[seen]), 0.5)
+        heights = np.linalg.solve(
+            weighted @ shares + 0.05 * np.eye(len(points)), weighted @ trace[seen] + 0.05 * points[:, 1]
+        )
+    return np.c_[points[:, 0], heights]
+
+
 def _outline(marker: str, y: np.ndarray, x: np.ndarray) -> np.ndarray:
     points = np.abs((np.arctan2(x, -y) + np.pi / 5) % (2 * np.pi / 5) - np.pi / 5) / (np.pi / 5)
     return {

@@ -20,11 +20,14 @@ def read(plot: Plot) -> list[Series]:
     if len(covered) < 0.1 * plot.width:
         return []
     xs = np.unique(np.linspace(covered[0] + 2, covered[-1] - 2, _COLUMNS).astype(int))
+    cornered = False
     if plot.scene.sketched:
         spans, opacity = _outlined(plot, xs), 1.0
         seen = [np.full(3, 128.0)] * len(spans)
     else:
         spans, seen, opacity = _filled(plot, xs)
+    if spans and not plot.scene.sketched:
+        xs, spans, cornered = _at_corners(plot, xs, spans)
     zero, scale, reach = plot.zero, plot.down, 1.5 * plot.cell
     if not scale.numbered and spans:
         zero = float(max(np.nanmax(span) for span in spans))
@@ -34,10 +37,10 @@ def read(plot: Plot) -> list[Series]:
     grounded = [bool(np.nanmedian(np.abs(span - zero).min(0)) < reach) for span in spans]
     resting = [np.nanmedian(np.abs(np.nan_to_num(b[0], nan=zero) - a[1])) < reach for b, a in itertools.pairwise(spans)]
     stacked = len(spans) > 1 and grounded[0] and np.mean(resting) > 0.6
-    kept = _bends(spans, plot.cell if plot.scene.sketched else 1.5)
+    kept = list(range(len(xs))) if cornered else _bends(spans, plot.cell if plot.scene.sketched else 1.5)
     found, below = [], np.full(len(xs), zero)
     for span, colour, on_ground, entry in zip(spans, seen, grounded, plot.names(seen, ("patch",)), strict=True):
-        at = kept if stacked else [i for i in _bends([span], 1.5) if np.isfinite(span[0, i])]
+        at = kept if stacked else [i for i in (kept if cornered else _bends([span], 1.5)) if np.isfinite(span[0, i])]
         if len(at) < 2:
             continue
         data = Table(place=plot.across.at(xs[at] + 0.5))
@@ -58,6 +61,35 @@ def read(plot: Plot) -> list[Series]:
         series.name = entry.name if entry else ""
         found.append(series)
     return found
+
+
+def _at_corners(plot: Plot, xs: np.ndarray, spans: list[np.ndarray]) -> tuple[np.ndarray, list[np.ndarray], bool]:
+    """The spans at the categories or at a few even steps, if straight sides fit them there; and whether so."""
+    counts = np.isfinite(np.array(spans)[:, 0]).sum(0)
+    if np.count_nonzero(counts) < 8:
+        return xs, spans, False
+    first, last = np.flatnonzero(counts)[[0, -1]]
+    # The columns at the very ends may have only some of the fills.
+    inside = slice(first + (counts[first] < counts[first + 1]), last + (counts[last] >= counts[last - 1]))
+    xs, spans = xs[inside], [span[:, inside] for span in spans]
+    traces = np.full((len(spans), 2, plot.width), np.nan)
+    traces[..., xs] = spans
+    sides = [side for side in traces.reshape(-1, plot.width) if np.isfinite(side).any()]
+    ticks = [place for place in plot.across.places if xs[0] - 3 * plot.cell < place < xs[-1] + 3 * plot.cell]
+    tried = [np.array(ticks)] * (plot.across.kind == "category" and len(ticks) > 1)
+    for places in [*tried, *(np.linspace(xs[0], xs[-1] + 1, count) for count in range(2, 21))]:
+        fitted = []
+        for side in sides:
+            known = np.flatnonzero(np.isfinite(side))
+            points = strokes.sharpened(side, np.c_[places, np.interp(places, known, side[known])])
+            misses = np.abs(np.interp(known + 0.5, *points.T) - side[known])
+            if np.percentile(misses, 70 if any(places is each for each in tried) else 88) > 1.5:
+                break
+            shown = (known[0] - 3 * plot.cell < places) & (places < known[-1] + 3 * plot.cell)
+            fitted.append(np.where(shown, points[:, 1], np.nan))
+        if len(fitted) == 2 * len(spans):
+            return places - 0.5, list(np.reshape(fitted, (len(spans), 2, -1))), True
+    return xs, spans, False
 
 
 def _outlined(plot: Plot, xs: np.ndarray) -> list[np.ndarray]:
@@ -98,7 +130,7 @@ def _filled(plot: Plot, xs: np.ndarray) -> tuple[list[np.ndarray], list[colours.
     pure = [
         i
         for i in sorted(set().union(*parts))
-        if not (stroke[i] and areas[common[i]] < 4 * plot.cell * counts[common[i]])
+        if areas[common[i]] >= (4 * plot.cell if stroke[i] else 5) * counts[common[i]]  # else it is a line
     ]
     spans = np.full((len(seen), 2, len(xs)), np.nan)
     for (column, run), tint in zip(found, tints, strict=True):

@@ -61,7 +61,7 @@ def read(plot: Plot, blocks: Sequence[Block]) -> list[Series]:
         series.width = None if 0.72 < width < 0.88 else width
         fills.dress(plot, series, [bar.block for bar in group])
         if not stacked:
-            errors.add_to(plot, series, [(bar.block.box.x, bar.far) for bar in group], scale, symmetric=True)
+            errors.add_to(plot, series, [(bar.block.box.x, bar.far) for bar in group], scale)
         printed.print_on(series, [bar.word for bar in group], _slack(plot, scale))
         found.append(series)
     return found

@@ -6,20 +6,13 @@ import numpy as np
 
 from plot2api_jax.figure import Series
 from plot2api_jax.reading import colours
-from plot2api_jax.reading.boxes import Box, stretches
+from plot2api_jax.reading.boxes import stretches
+from plot2api_jax.reading.colours import Colour
 from plot2api_jax.reading.plot import Plot
 from plot2api_jax.reading.scales import Scale
 
-
-def stroked(plot: Plot, x: float) -> np.ndarray:
-    """The rows in which the segmenter sees an error bar at `x`, and the pixels there differ from those beside them."""
-    middle, reach = round(x), max(round(0.4 * plot.cell), 2)
-    if not reach + 4 <= middle < plot.width - reach - 4:
-        return np.zeros(plot.height, bool)
-    core = plot.pixels[:, middle - reach : middle + reach + 1]
-    sides = [colours.apart(core, plot.pixels[:, [column]]) for column in (middle - reach - 4, middle + reach + 3)]
-    contrast = np.maximum(np.minimum(*sides), colours.apart(core, plot.behind[:, [middle]])).max(1)
-    return (plot.mask("error")[:, middle - reach : middle + reach + 1].max(1) > 0.2) & (contrast > 22)
+_BESIDE = 4  # pixels from the middle of a stroke to what is clear of it
+_FAINTEST = 30
 
 
 def places(plot: Plot) -> list[float]:
@@ -32,37 +25,88 @@ def places(plot: Plot) -> list[float]:
     ]
 
 
-def extent(plot: Plot, x: float, y: float, reach: float) -> tuple[float, float] | None:
-    """The top and bottom of the stroke through a point, which a marker may hide for `reach` around it."""
-    inked = stroked(plot, x)
-    around = Box(0, y - reach, 1, y + reach).slices[0]
-    found = [(top, end) for top, end in stretches(inked, 3) if top < around.stop + 2 and end > around.start - 2]
-    if not found or plot.mask("error")[found[0][0] : found[-1][1], round(x)].max() < 0.25:
+def _thin(plot: Plot, x: float, rows: np.ndarray) -> tuple[int, np.ndarray]:
+    """The column near `x` that stands out most from both its sides in the rows, and by how much in every row."""
+    reach = max(round(0.6 * plot.cell), 2)
+    columns = np.clip(np.arange(-reach, reach + 1) + int(x), 0, plot.width - 1)
+    sides = (plot.pixels[:, np.clip(columns + side, 0, plot.width - 1)] for side in (-_BESIDE, _BESIDE))
+    thin = np.minimum(*(colours.apart(plot.pixels[:, columns], side) for side in sides))
+    best = int((thin[rows].sum(0) * (1 - 0.03 * np.abs(columns - x))).argmax())
+    return int(columns[best]), thin[:, best]
+
+
+def arm(plot: Plot, x: float, y: float, way: int, hidden: float, ink: Colour | None = None) -> float | None:
+    """The row at which the stroke from a point ends, going up (`way` is -1) or down. A marker hides its start.
+
+    It is in `ink` if the column has that, and else in what it starts with. So a grid line does not carry it on.
+    """
+    rows = np.arange(int(np.clip(y, 0, plot.height - 1)), plot.height if way > 0 else -1, way)
+    start = round(hidden + 2 * plot.cell)
+    column, thin = _thin(plot, x, rows[:start])
+    seen, behind, thin = plot.pixels[rows, column], plot.behind[rows, column], thin[rows]
+    if (thin[:start] > _FAINTEST).sum() < 2:
         return None
-    if found[-1][1] - found[0][0] > 0.97 * plot.height:  # a grid line
-        return None
-    return min(found[0][0] + 0.5, y), max(found[-1][1] - 0.5, y)
+    first = np.median(seen[:start][thin[:start] >= 0.8 * np.sort(thin[:start])[-2]], axis=0)
+    for each in (first,) if ink is None else (ink, first):
+        own = colours.unlike(seen, each, behind) < 0.25 * colours.apart(each, behind)
+        # Other marks may cross it, and a whisker may be dashed.
+        covered = colours.apart(seen, behind) > 0.6 * colours.apart(each, behind)
+        covered &= sum(plot.mask(part)[rows, column] for part in ("error", "line", "point", "reference")) > 0.15
+        whole = stretches(own | covered | (np.arange(len(rows)) <= hidden), 0.8 * plot.cell)[0][1]
+        shaft = np.flatnonzero((own & (thin > _FAINTEST))[:whole])
+        shaft = [end for begin, end in stretches(np.isin(np.arange(whole), shaft)) if end - begin >= 2]
+        if shaft:
+            cap = int(own[shaft[-1] : shaft[-1] + 4].sum())
+            # Under another's stroke, only its cap shows.
+            beside = plot.pixels[rows[:whole, None], np.clip(column + np.array([-3, 3]), 0, plot.width - 1)]
+            capped = (colours.apart(beside, each) < 0.25 * colours.apart(each, behind[:whole, None])).all(1)
+            later = [r for r in np.flatnonzero(capped & ~own[:whole]) if r > shaft[-1]] if not cap else []
+            end = later[0] + 1 if later else shaft[-1] + cap / 2
+            return (
+                None
+                if end >= len(rows) - 2 and _is_ruled(plot, column, each)
+                else float(rows[0] + 0.5 + way * (end - 0.5))
+            )
+    return None
+
+
+def _is_ruled(plot: Plot, column: int, ink: Colour) -> bool:
+    """Whether the stroke is a grid line, a spine or a reference line."""
+    return bool(
+        plot.mask("error")[:, column].mean() < 0.15 or (colours.apart(plot.pixels[:, column], ink) < 20).mean() > 0.8
+    )
 
 
 def add_to(
-    plot: Plot, series: Series, points: Sequence[tuple[float, float]], scale: Scale, *, symmetric: bool = False
+    plot: Plot,
+    series: Series,
+    points: Sequence[tuple[float, float]],
+    scale: Scale,
+    *,
+    hidden: float = 0,
+    ink: Colour | None = None,
 ) -> None:
     """If most of the points have error bars, the series gets them: `start` and `end` if the plot is turned against it.
 
-    On a dark bar only the outer half may show, so `symmetric` mirrors it.
+    Where only one half shows, as on a dark bar, the other mirrors it.
     """
-    expected = "errors" in plot.named or symmetric  # the adapter has no name for a bar's own errors
-    if plot.amount("error", 0.35 if expected else 0.65) < (0.3 if expected else 2) * len(points):
+    arms = [[arm(plot, x, y, way, hidden + 1, ink) for way in (-1, 1)] for x, y in points]
+    lengths = np.abs(np.array(arms, float) - np.array(points)[:, 1:])
+    lengths[lengths < hidden + 2] = np.nan
+    shown = np.isfinite(lengths)
+    mask = plot.mask("error")
+    marked = [
+        mask[max(round(y - longer), 0) : round(y + longer) + 1, min(int(x), plot.width - 1)].max(initial=0) > 0.25
+        for (x, y), longer in zip(points, np.nan_to_num(lengths).max(1), strict=True)
+    ]
+    # The pixels alone will do if they show both halves nearly everywhere.
+    if (shown.any(1) & marked).mean() < 0.5 and (shown.all(1).mean() < 0.75 or len(points) < 3):
         return
-    found = [extent(plot, x, y, 0.3 * plot.cell if symmetric else 1.2 * plot.cell) for x, y in points]
-    if sum(map(bool, found)) < (0.3 if "errors" in plot.named else 0.5 if symmetric else 0.8) * len(points):
-        return
-    ends = []
-    for (_, y), span in zip(points, found, strict=True):
-        top, bottom = span or (y, y)
-        longer = max(y - top, bottom - y)
-        if min(y - top, bottom - y) > 0.8 * longer - 2 or symmetric:
-            top, bottom = y - longer, y + longer
-        ends.append(sorted((scale.value(top), scale.value(bottom))))
+    lengths = np.nan_to_num(np.where(shown, lengths, lengths[:, ::-1]), nan=hidden)
+    even = np.abs(lengths[:, 0] - lengths[:, 1]) < 2 + 0.1 * lengths.max(1)
+    lengths[even] = lengths[even].mean(1, keepdims=True)
+    if even.mean() > 0.6:  # then the longer half of any other has run into a neighbour's
+        lengths[~even] = lengths[~even].min(1, keepdims=True)
+    ends = [sorted(map(scale.value, (y - up, y + down))) for (_, y), (up, down) in zip(points, lengths, strict=True)]
     names = ("low", "high") if plot.lying == series.lying else ("start", "end")
     series.data = series.data.model_copy(update=dict(zip(names, map(list, zip(*ends, strict=True)), strict=True)))

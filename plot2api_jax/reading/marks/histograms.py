@@ -117,12 +117,18 @@ def _edges(plot: Plot, blocks: Sequence[Block], pure: Sequence[Block]) -> np.nda
         return np.linspace(left, right, len(blocks) + 1)
     sides = np.array([side for block in pure for side in (block.box.left, block.box.right)])
     weights = np.repeat([block.box.height for block in pure], 2) ** 0.5
-    counts = np.arange(1, min(int((right - left) / 3), 150) + 2)
-    phases = (sides - left) / (right - left) * counts[:, None]
-    widths = (right - left) / counts
+    # The outermost blocks may be only part of a bin, so neither the width nor the start is taken from them.
+    widths = (right - left) / np.arange(1, min((right - left) / 3, 150) + 1.05, 0.05)
+    turns = sides / widths[:, None]
+    waves = np.exp(2j * np.pi * turns) @ weights
+    starts = np.angle(waves) / (2 * np.pi)
+    phases = turns - starts[:, None]
     on_edge = np.abs(phases - np.round(phases)) * widths[:, None] <= np.minimum(2.5, widths / 4)[:, None]
     # Narrow bins put any side near an edge, so what chance would give is taken off.
     chance = np.minimum(5 / widths, 0.5)
     fit = (on_edge @ weights / weights.sum() - chance) / (1 - chance)
     # Any multiple of the true count fits as well as it does.
-    return np.linspace(left, right, counts[np.argmax(fit >= fit.max() - 0.1)] + 1)
+    near = np.abs(widths / widths[np.argmax(fit >= fit.max() - 0.1)] - 1) < 0.04
+    best = np.argmax(near * np.abs(waves))
+    first, last = (round(side / widths[best] - starts[best]) for side in (left, right))
+    return (np.arange(first, max(last, first + 1) + 1) + starts[best]) * widths[best]

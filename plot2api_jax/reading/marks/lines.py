@@ -72,11 +72,12 @@ def read(plot: Plot, found: list[Stroke], centres: list[markers.Centre]) -> list
         colour = colours.usual(max(alike or shown, key=lambda each: float(np.linalg.norm(each - plot.paper))), 10)
         line.colour, line.second_axis = plot.ink_code(colour), seconds[i]
         plot.inks.append(colour)
+        width = stroke.thickness
         if marked[i]:
-            line.marker = markers.shape_of(plot, own[i])[0]
+            line.marker, width = markers.shape_of(plot, own[i])
             centres[:] = [centre for centre in centres if centre not in own[i]]
         if len(points) <= 40:
-            errors.add_to(plot, line, [(x, y) for x, y in points], scale)
+            errors.add_to(plot, line, [(x, y) for x, y in points], scale, hidden=width / 2, ink=colour)
             slack = abs(scale.exact(0) - scale.exact(plot.height)) * 0.02
             spots = [Box(x, y, x, y).grown(2 * plot.cell, plot.cell) for x, y in points]
             printed.print_on(line, printed.beside(plot, spots, data.value, slack), slack)
@@ -149,6 +150,9 @@ def _vertices(plot: Plot, stroke: Stroke, on: list[markers.Centre], stations: li
         inside = [x for x in sorted(places) if first - 1.5 * plot.cell <= x <= last + 1.5 * plot.cell]
         return np.c_[inside, np.interp(inside, columns + 0.5, whole[columns])].reshape(-1, 2)
 
+    def sharp(points: Points) -> Points:
+        return points if plot.scene.sketched else strokes.sharpened(stroke.trace, points)
+
     if on:
         points = np.array([(centre.x, centre.y) for centre in on])
         missed = at([x for x in stations if np.abs(points[:, 0] - x).min() > 1.2 * plot.cell])
@@ -171,7 +175,7 @@ def _vertices(plot: Plot, stroke: Stroke, on: list[markers.Centre], stations: li
         and len(points := at(stations)) > 1
         and np.median(_misfit(stroke.trace, points)) < plot.cell
     ):
-        return points
+        return sharp(points)
     fewest = strokes.corners(stroke.trace, tolerance)
     tried = [at(stations), *[at(plot.across.places)] * (plot.across.kind == "category" or len(fewest) > 2)]
     tried += [
@@ -185,7 +189,7 @@ def _vertices(plot: Plot, stroke: Stroke, on: list[markers.Centre], stations: li
             and np.percentile(_misfit(stroke.trace, points), 75 if any(points is each for each in tried[:2]) else 93)
             < tolerance
         ):
-            return points
+            return sharp(points)
     return fewest
 
 

@@ -48,7 +48,23 @@ def find_centres(plot: Plot) -> list[Centre]:
             x, y = (x + columns.mean() + window[1].start + 0.5) / 2, (y + rows.mean() + window[0].start + 0.5) / 2
         if not any(abs(x - other.x) + abs(y - other.y) < 0.6 * plot.cell for other in found[-30:]):
             found.append(Centre(float(x), float(y), colour, radius, float(chance[ys[i], xs[i]])))
-    return found
+    barred = "errors" in plot.named or plot.amount("error") > 2 * len(found)
+    return _without_caps(plot, found) if barred and found and not plot.scene.sketched else found
+
+
+def _without_caps(plot: Plot, centres: list[Centre]) -> list[Centre]:
+    """The caps and crossings of error bars raise peaks too, but have no body beside their level and upright strokes."""
+    bodies, side = [], 2 * round(max(centre.radius for centre in centres[:50]) + 2) + 1
+    for centre in centres:
+        crop = cv2.getRectSubPix(plot.pixels, (side, side), (centre.x - 0.5, centre.y - 0.5))
+        behind = plot.behind[min(int(centre.y), plot.height - 1), min(int(centre.x), plot.width - 1)]
+        inked = (colours.apart(crop, behind) > 0.5 * colours.apart(centre.colour, behind)).astype(np.uint8)
+        thick = cv2.morphologyEx(inked, cv2.MORPH_OPEN, np.ones((4, 4), np.uint8))
+        straight = [cv2.morphologyEx(inked, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) for shape in ((1, 7), (7, 1))]
+        body = thick | (inked & ~straight[0] & ~straight[1])
+        bodies.append(body[Box(*[side / 2] * 4).grown(centre.radius + 1).slices].sum())
+    least = max(0.4 * np.percentile(bodies, 85), 6)
+    return [centre for centre, body in zip(centres, bodies, strict=True) if body >= least]
 
 
 def shape_of(plot: Plot, centres: Sequence[Centre]) -> tuple[Marker, float]:

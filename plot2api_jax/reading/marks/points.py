@@ -15,12 +15,12 @@ PIXELS_PER_POINT = 110 / 72  # the size that a redrawn figure is given
 
 
 def read(plot: Plot, centres: Sequence[Centre]) -> list[Series]:
-    if plot.shades and len(centres) > 2:
+    seen = np.array([centre.colour for centre in centres]).reshape(-1, 3)
+    if plot.shades and len(centres) > 2 and shades.are_on(seen, plot.shades):
         series = _series(plot, centres)
-        series.colour_map, numbers = shades.read(np.array([centre.colour for centre in centres]), plot.shades)
+        series.colour_map, numbers = shades.read(seen, plot.shades)
         series.data.shade = list(numbers)
         return [series]
-    seen = np.array([centre.colour for centre in centres]).reshape(-1, 3)
     known = [entry.colour for entry in plot.entries if entry.key != "patch"]
     inks = strokes.inks(seen, np.broadcast_to(plot.paper, seen.shape), max(0.035 * len(seen), 1), known)
     if not inks:
@@ -65,9 +65,10 @@ def _series(plot: Plot, centres: Sequence[Centre]) -> Series:
     elif width and not 4.5 < width / PIXELS_PER_POINT < 8.5 and not plot.scene.sketched:
         series.width = max(round(width / PIXELS_PER_POINT), 2)
     if len(points) <= 60 and series.mark == "point":
-        errors.add_to(plot, series, points, scale)
+        ink = np.median([centre.colour for centre in centres], axis=0)
+        errors.add_to(plot, series, points, scale, hidden=width / 2, ink=ink)
         if plot.across.numbered:
-            errors.add_to(plot.turned(), series, [(y, x) for x, y in points], plot.across)
+            errors.add_to(plot.turned(), series, [(y, x) for x, y in points], plot.across, hidden=width / 2, ink=ink)
         slack = abs(scale.exact(0) - scale.exact(plot.height)) * 0.02
         spots = [Box(x, y, x, y).grown(2 * plot.cell, plot.cell) for x, y in points]
         if len(printed.candidates(plot)) <= 1.5 * len(points) or plot.entries:

@@ -1,13 +1,18 @@
 """Radars: how far out each ink crosses each spoke."""
 
+import re
+
 import cv2
 import numpy as np
 
 from plot2api_jax.figure import Axis, Panel, Series, Table
-from plot2api_jax.reading import colours, numbers, scales, strokes
+from plot2api_jax.reading import colours, scales, strokes
 from plot2api_jax.reading.boxes import Box
 from plot2api_jax.reading.plot import Plot
 from plot2api_jax.reading.words import Word, paragraphs
+
+_NUMBER = r"[-$]?\d+(?:[.,]\d+)*[%kKM]?"
+_NUMBERS = re.compile(r"[ ,.|]*[-$]?\d[-\d ,.|$%kKM]*")
 
 
 def read_into(panel: Panel, plot: Plot) -> None:
@@ -28,24 +33,18 @@ def read_into(panel: Panel, plot: Plot) -> None:
     rim = [
         word
         for word in free
-        if abs(offset(word)) > 0.85 * radius and (word.role == "x_tick" or not numbers.parse(word.text))
+        if abs(offset(word)) > 0.85 * radius and (word.role == "x_tick" or not _NUMBERS.fullmatch(word.text))
     ]
     labels = sorted(paragraphs(rim, 0.6), key=lambda word: np.angle(offset(word) * np.exp(0.15j)) % (2 * np.pi))
-    if len(labels) < 3 or radius < 4 * plot.cell:
+    in_degrees = sum(word.text.strip("| ").endswith("°") for word in labels) > len(labels) / 2  # a curve, not a radar
+    if len(labels) < 3 or radius < 4 * plot.cell or in_degrees:
         return
     count = len(labels)
     turned = np.angle([offset(word) for word in labels]) - np.arange(count) * 2 * np.pi / count
     start = round(float(np.angle(np.exp(1j * turned).sum())) / (np.pi / 2 / count)) * np.pi / 2 / count
     angles = start + np.arange(count) * 2 * np.pi / count
-    ticks = sorted(
-        (w for w in free if w not in rim and w.role in ("y_tick", "value") and numbers.parse(w.text)),
-        key=lambda w: abs(offset(w)),
-    )
-    # A number along a radius starts at its ring, rather than being centred on it.
-    places = [abs(offset(word) - complex(word.box.width, word.box.height) / 2) for word in ticks]
-    scale = scales.from_ticks([word.text for word in ticks], places, radius, upright=False)
-    if not scale.numbered:
-        scale = scales.relative(radius, upright=False)
+    ticks = [w for w in free if w not in rim and w.role in ("y_tick", "value") and _NUMBERS.fullmatch(w.text)]
+    scale = _radial_scale(ticks, [offset(word) for word in ticks], radius)
     found = _outlines(plot, disc, angles)
     if not found:
         return
@@ -73,6 +72,29 @@ def read_into(panel: Panel, plot: Plot) -> None:
         series.dash = entry.dash if entry else "solid"
         series.marker = "circle" if plot.amount("centre", 0.3) > 0.7 * count * len(found) else None
         panel.series.append(series)
+
+
+def _radial_scale(ticks: list[Word], offsets: list[complex], radius: float) -> scales.Scale:
+    """Rings are drawn through the numbers, so these are often misread; the centre is then taken to be 0."""
+    found = []
+    for word, offset in zip(ticks, offsets, strict=True):
+        parts = list(re.finditer(_NUMBER, word.text))
+        for part in parts:
+            # A number along a radius starts at its ring, rather than being centred on it.
+            along = word.box.width * (part.start() / len(word.text) - 0.5)
+            found.append(
+                (
+                    abs(offset + complex(along, -word.size / 2 + along * np.tan(np.angle(offset)) * (len(parts) > 1))),
+                    part[0],
+                )
+            )
+    for read in (sorted(found), [(0.0, "0"), *sorted(found)]):
+        scale = scales.from_ticks([text for _, text in read], [at for at, _ in read], radius, upright=False, loose=True)
+        if scale.numbered and scale.slope > 0 and (len(found) > 3 or abs(scale.pixel(0)) < 0.1 * radius):
+            if scale.kind == "linear" and abs(zero := scale.pixel(0)) < 0.1 * radius:
+                scale.slope, scale.offset = scale.slope * (1 - zero / np.mean(scale.places[1:])), 0.0
+            return scale
+    return scales.relative(radius, upright=False)
 
 
 def _outlines(plot: Plot, disc: Box, angles: np.ndarray) -> list[tuple[colours.Colour, np.ndarray]]:
@@ -103,8 +125,10 @@ def _outlines(plot: Plot, disc: Box, angles: np.ndarray) -> list[tuple[colours.C
         for step in reversed(steps):
             path.append(int(step[path[-1]]))
         corners = np.roll(path[::-1][len(angles) // 2 :][: len(angles)], len(angles) // 2)
-        if best.max() / len(steps) > 0.12 and not any(
-            np.abs(out[corners] - other).mean() < 0.012 for _, other in found
+        if (
+            best.max() / len(steps) > 0.12
+            and out[corners].max() > 0.1
+            and not any(np.abs(out[corners] - other).mean() < 0.012 for _, other in found)
         ):
             found.append((ink, out[corners]))
     return found

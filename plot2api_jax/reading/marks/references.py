@@ -46,6 +46,8 @@ def _rules(plot: Plot) -> list[tuple[int, colours.Colour, Dash]]:
         row = start + int(thin[start:end].mean(1).argmax())
         level = np.percentile(thin[row, inked[row] > 0], 55) if inked[row].any() else 0
         strong = np.abs(thin[row] - level) <= 0.2 * level
+        if not (level and strong.any()):
+            continue
         weight = float(thin[start:end, strong].sum(0).mean())
         dash = strokes.dash_of(thin[row] > 0.5 * level, end - start)
         ink = colours.commonest(pixels[row, strong])

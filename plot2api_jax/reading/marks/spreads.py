@@ -55,8 +55,7 @@ def read_boxes(plot: Plot, centres: list[Centre]) -> list[Series]:
                 if line.size and line.max() > 20
                 else box.y
             )
-            top, _ = errors.extent(plot, box.x, box.top, 0.5 * plot.cell) or (box.top, 0)
-            _, bottom = errors.extent(plot, box.x, box.bottom, 0.5 * plot.cell) or (0, box.bottom)
+            top, bottom = (errors.arm(plot, box.x, y, way, 1) or y for y, way in ((box.top, -1), (box.bottom, 1)))
             spots = [(c, *((c.y, c.x) if plot.lying else (c.x, c.y))) for c in centres]
             near = [(centre, y) for centre, x, y in spots if abs(x - box.x) < max(0.12 * box.width, plot.cell)]
             centres[:] = [centre for centre in centres if all(centre is not other for other, _ in near)]
