@@ -1,24 +1,31 @@
 """Finds lines of text and spells them, with the two PP-OCR models that come with RapidOCR.
 
 They are run directly: RapidOCR's own pipeline pads each tick label to 320 pixels, which takes most of its time.
+The recogniser runs in 8 bits.
 """
 
 import functools
 import importlib.util
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
-import onnxruntime
 from jaxtyping import Float, UInt8
 
-from plot2api_jax.runtime.sessions import session_options
+from plot2api_jax import storage
+from plot2api_jax.reading import mosaic
+from plot2api_jax.runtime import Program, compiled
 
 _HEIGHT = 48  # of a line, as the recogniser takes it
 _DETECTED_PIXELS = (300_000, 560_000)
-_BATCH_WIDTH = 2400
+_FAINTEST = 0.05  # the least likely lettering that the detector looks at
+_REACH = (3, 5)  # cells down and across
+_WIDEST = 2400
+_BATCH_WIDTH = 960
+_loading = {"det": threading.Lock(), "rec": threading.Lock()}
 
 Picture = UInt8[np.ndarray, "_ _ 3"]
 
@@ -39,29 +46,43 @@ class Spelling(NamedTuple):
     places: tuple[float, ...]  # of each character, as a share of the line's length
 
 
-@functools.cache
-def _session(kind: str) -> onnxruntime.InferenceSession:
+def _file(kind: str) -> Path:
     # Finding the package does not import it, which would take half a second.
     spec = importlib.util.find_spec("rapidocr")
     assert spec and spec.origin
-    path = Path(spec.origin).with_name("models") / f"PP-OCRv6_{kind}_small.onnx"
-    return onnxruntime.InferenceSession(path, session_options(), ["CPUExecutionProvider"])
+    return Path(spec.origin).with_name("models") / f"PP-OCRv6_{kind}_small.onnx"
+
+
+@functools.cache
+def _program(kind: str) -> Program:
+    if kind == "det":
+        return Program(_file(kind))
+    return compiled("recogniser", storage.checksum([_file(kind)]), functools.partial(Path, _file(kind)))
+
+
+def _loaded(kind: str) -> Program:
+    with _loading[kind]:
+        return _program(kind)
 
 
 @functools.cache
 def _alphabet() -> list[str]:
-    return ["", *_session("rec").get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
+    return ["", *_loaded("rec").metadata["character"].splitlines(), " "]
 
 
 def _run(kind: str, pictures: UInt8[np.ndarray, "batch _ _ 3"]) -> np.ndarray:
-    return _session(kind).run(None, {"x": pictures[..., ::-1].transpose(0, 3, 1, 2) / np.float32(127.5) - 1})[0]
+    return _loaded(kind)(pictures[..., ::-1].transpose(0, 3, 1, 2) / np.float32(127.5) - 1)[0]
 
 
-def detect(pixels: Picture) -> list[Patch]:
+def detect(pixels: Picture, lettering: Float[np.ndarray, "_ _"] | None = None) -> list[Patch]:
+    """Given how likely each pixel is to be in a word, it looks only near those that may be."""
     size = np.array(pixels.shape[1::-1])
     scaled = np.maximum(np.round(size * np.sqrt(np.clip(size.prod(), *_DETECTED_PIXELS) / size.prod()) / 32), 1) * 32
     shrunk = cv2.resize(pixels, scaled.astype(int).tolist(), interpolation=cv2.INTER_AREA if scaled[0] < size[0] else 2)
-    cores: Float[np.ndarray, "_ _"] = _run("det", shrunk[None])[0, 0]
+    cells = (scaled // mosaic.CELL).astype(int).tolist()
+    likely = np.ones(cells[::-1]) if lettering is None else cv2.resize(lettering, cells)
+    near = cv2.dilate((likely > _FAINTEST).astype(np.uint8), np.ones(_REACH, np.uint8))
+    cores = mosaic.marked(lambda picture: _run("det", picture[None])[0, 0], shrunk, near > 0)
     patches = []
     for outline in cv2.findContours((cores > 0.25).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         left, top, width, height = cv2.boundingRect(outline)
@@ -77,7 +98,7 @@ def detect(pixels: Picture) -> list[Patch]:
 
 def spell(lines: Sequence[Picture]) -> list[Spelling]:
     """Lines of like length go through together, each padded with its own last column."""
-    widths = [int(np.clip(line.shape[1] * _HEIGHT / line.shape[0] * 0.85, 24, _BATCH_WIDTH)) for line in lines]
+    widths = [int(np.clip(line.shape[1] * _HEIGHT / line.shape[0] * 0.85, 24, _WIDEST)) for line in lines]
     order = sorted(range(len(lines)), key=widths.__getitem__, reverse=True)
     found: dict[int, Spelling] = {}
     while order:

@@ -1,5 +1,6 @@
 """From what the detector saw to the tight outline of each line of text."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import cv2
@@ -64,6 +65,8 @@ def _merged(patches: Sequence[Patch]) -> list[Patch]:
     found: list[Patch] = []
     for patch in sorted(patches, key=lambda patch: -patch.length):
         for i, other in enumerate(found):
+            if math.dist(patch[:2], other[:2]) > patch.length + patch.height + other.length + other.height:
+                continue
             along, across = bounds(patch).gaps(bounds(other))[:: -1 if other.angle else 1]
             alike = patch.angle == other.angle or (other.angle and patch.length < 1.5 * other.height)
             in_line = -across > 0.7 * max(min(patch.height, other.height), 0.8 * max(patch.height, other.height))
@@ -92,17 +95,22 @@ def _levelled(patch: Patch, size: float) -> Patch:
     return patch
 
 
+def _direction(patch: Patch) -> tuple[float, float]:
+    return math.cos(math.radians(patch.angle)), math.sin(math.radians(patch.angle))
+
+
 def bounds(patch: Patch) -> Box:
-    cos, sin = abs(np.cos(np.radians(patch.angle))), abs(np.sin(np.radians(patch.angle)))
+    cos, sin = map(abs, _direction(patch))
     reach = (patch.length * cos + patch.height * sin) / 2, (patch.length * sin + patch.height * cos) / 2
     return Box(patch.x, patch.y, patch.x, patch.y).grown(*reach)
 
 
 def _missed(scene: Scene, patches: Sequence[Patch]) -> list[Patch]:
-    known, found = [bounds(patch) for patch in patches], []
+    known, found = np.reshape([bounds(patch) for patch in patches], (-1, 4)), []
     for half, _ in blobs(scene.lettering[::2, ::2] > 0.45, scene.cell**2 / 4):
         box = Box(*(2 * edge for edge in half))
-        if sum(box.shared(other) for other in known) < 0.25 * box.area:
+        overlaps = np.minimum(known[:, 2:], box[2:]) - np.maximum(known[:, :2], box[:2])
+        if np.maximum(overlaps, 0).prod(1).sum() < 0.25 * box.area:
             box = box.grown(0.6 * scene.cell)
             upright = box.height > 1.8 * box.width
             found.append(
@@ -114,19 +122,19 @@ def _missed(scene: Scene, patches: Sequence[Patch]) -> list[Patch]:
 def cut(plane: np.ndarray, patch: Patch) -> np.ndarray:
     """The patch, level."""
     size = max(round(patch.length), 1), max(round(patch.height), 1)
-    cos, sin = np.cos(np.radians(patch.angle)), np.sin(np.radians(patch.angle))
+    cos, sin = _direction(patch)
     turn = np.array([[cos, sin], [-sin, cos]])
     corner = np.array([patch.x, patch.y]) - 0.5 - turn @ (np.subtract(size, 1) / 2)
     if patch.angle % 90 == 0:
         corner = np.round(corner)  # whole pixels need no smoothing
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(plane, np.c_[turn, corner], size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.warpAffine(plane, np.column_stack([turn, corner]), size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
 def within(patch: Patch, box: Box) -> Patch:
     """The box, which is in the level patch's pixels, as a patch."""
     along, down = box.x - round(patch.length) / 2, box.y - round(patch.height) / 2
-    cos, sin = np.cos(np.radians(patch.angle)), np.sin(np.radians(patch.angle))
+    cos, sin = _direction(patch)
     return Patch(
         patch.x + along * cos + down * sin, patch.y - along * sin + down * cos, box.width, box.height, patch.angle
     )

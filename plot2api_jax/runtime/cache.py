@@ -6,24 +6,23 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
 
 from plot2api_jax import __version__, storage
-from plot2api_jax.runtime.conversion import GRAPH, WEIGHTS, Model, convert
-from plot2api_jax.runtime.sessions import Program
+from plot2api_jax.runtime.conversion import Build, convert
+from plot2api_jax.runtime.sessions import GRAPH, WEIGHTS, Program
 
 # Raise this when a change to the converter or to a model's code makes another graph from the same weights.
-CONVERTER_VERSION = 2
+CONVERTER_VERSION = 3
 # So many entries stay for each name: installs of different releases share a cache.
 KEPT = 4
 _CHECKSUM = "checksum"
 
 
-def compiled(name: str, key: str, build: Callable[[], Model]) -> Program:
+def compiled(name: str, key: str, build: Build) -> Program:
     """The model that `build` gives. `key` is all that it depends on, such as a digest of its weights.
 
     `build` is called only if the cache lacks a whole copy, and then in another process: see `convert`.
@@ -51,7 +50,7 @@ def digest(weights: dict[str, np.ndarray]) -> str:
     return total.hexdigest()
 
 
-def _make(entry: Path, name: str, build: Callable[[], Model]) -> None:
+def _make(entry: Path, name: str, build: Build) -> None:
     if sys.stderr and sys.stderr.isatty():
         print(f"Preparing the {name} model for its first use", file=sys.stderr)
     with storage.staged(entry) as draft:

@@ -13,8 +13,7 @@ import numpy as np
 import onnxruntime
 
 from plot2api_jax.errors import Plot2ApiError
-
-GRAPH, WEIGHTS = "model.onnx", "weights"
+from plot2api_jax.runtime.sessions import save_optimised
 
 
 class Model(NamedTuple):
@@ -26,7 +25,11 @@ class Model(NamedTuple):
     samples: np.ndarray | None = None  # typical inputs, with which large layers become 8-bit
 
 
-def convert(build: Callable[[], Model], folder: Path) -> None:
+# It gives a model to trace, or an ONNX file to put in 8 bits.
+type Build = Callable[[], Model | Path]
+
+
+def convert(build: Build, folder: Path) -> None:
     """Writes `GRAPH` and `WEIGHTS`. `build` is pickled, so it is a module's function or a partial of one."""
     # multiprocessing would run the user's own script again in the new process.
     command = [sys.executable, "-P", "-c", f"import {__name__} as conversion; conversion.main()"]
@@ -52,15 +55,18 @@ def main() -> None:
             pickle.dump(error, answer)
 
 
-def write(model: Model, folder: Path) -> None:
+def write(model: Model | Path, folder: Path) -> None:
+    # The next level's rewrites suit one kind of processor, and several may share a cache.
+    save_optimised(_graph(model), folder, onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED)
+
+
+def _graph(model: Model | Path) -> bytes:
+    if isinstance(model, Path):
+        from plot2api_jax.runtime.onnx.foreign import quantized_file
+
+        return quantized_file(model)
+    from plot2api_jax.runtime.onnx.native import native
     from plot2api_jax.runtime.onnx.pipeline import converted
     from plot2api_jax.runtime.onnx.serialize import serialize
 
-    graph = serialize({f"output_{index}": node for index, node in enumerate(converted(model))})
-    options = onnxruntime.SessionOptions()
-    # The next level's rewrites suit one kind of processor, and several may share a cache.
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
-    options.optimized_model_filepath = str(folder / GRAPH)
-    # Weights in a file of their own are mapped, where those inside the graph would be copied twice.
-    options.add_session_config_entry("session.optimized_model_external_initializers_file_name", WEIGHTS)
-    onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+    return serialize({f"output_{index}": node for index, node in enumerate(native(converted(model)))})

@@ -7,6 +7,7 @@ import numpy as np
 import onnxruntime
 
 INPUT = "pixels"
+GRAPH, WEIGHTS = "model.onnx", "weights"
 
 
 def cores() -> int:
@@ -20,7 +21,20 @@ def session_options() -> onnxruntime.SessionOptions:
     options.intra_op_num_threads = min(cores(), 8)
     # A thread that spins while it waits takes its core from the next model, or the next picture.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # A plan takes one more block of memory for each size of input and each thread, and gains no time.
+    options.enable_mem_pattern = False
     return options
+
+
+def save_optimised(graph: bytes, folder: Path, level: onnxruntime.GraphOptimizationLevel) -> Path:
+    """Writes `GRAPH` and `WEIGHTS`, and gives the first."""
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = level
+    options.optimized_model_filepath = str(folder / GRAPH)
+    # Weights in a file of their own are mapped, where those inside the graph would be copied twice.
+    options.add_session_config_entry("session.optimized_model_external_initializers_file_name", WEIGHTS)
+    onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+    return folder / GRAPH
 
 
 class Program:
@@ -28,6 +42,11 @@ class Program:
 
     def __init__(self, file: Path) -> None:
         self._session = onnxruntime.InferenceSession(file, session_options(), ["CPUExecutionProvider"])
+        self._input = self._session.get_inputs()[0].name
+
+    @property
+    def metadata(self) -> dict[str, str]:
+        return self._session.get_modelmeta().custom_metadata_map
 
     def __call__(self, array: np.ndarray) -> list[np.ndarray]:
-        return self._session.run(None, {INPUT: array})  # type: ignore[return-value]
+        return self._session.run(None, {self._input: array})  # type: ignore[return-value]

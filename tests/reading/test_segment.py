@@ -13,6 +13,7 @@ from plot2api_jax.models.segmenter import Segmenter, SegmenterSpec
 from plot2api_jax.reading.segmenter import segment
 
 SPEC = SegmenterSpec(widths=(8, 8, 16, 32), down=(1, 0, 0, 1), up=(0, 0, 1), head=8)
+ROUNDING = 0.02  # the convolutions are in 8 bits
 
 
 def save_random(folder, seed):
@@ -42,7 +43,7 @@ def test_threads_get_what_flax_gives_at_each_size(folder):
     with ThreadPoolExecutor(2) as pool:
         for pixels, found in zip(pictures, pool.map(segment, pictures, [folder] * 2), strict=True):
             assert found.dtype == np.float32
-            np.testing.assert_allclose(found, in_flax(pixels, folder), atol=1e-4)
+            np.testing.assert_allclose(found, in_flax(pixels, folder), atol=ROUNDING)
 
 
 def test_an_odd_size_lies_on_white(folder):
@@ -55,7 +56,7 @@ def test_new_weights_in_the_same_folder_are_used(tmp_path):
     for seed in (0, 1):
         save_random(tmp_path, seed)
         found = segment(noise(32, 32), tmp_path)
-    np.testing.assert_allclose(found, in_flax(noise(32, 32), tmp_path), atol=1e-4)
+    np.testing.assert_allclose(found, in_flax(noise(32, 32), tmp_path), atol=ROUNDING)
 
 
 def test_a_folder_without_a_segmenter_is_named(tmp_path):

@@ -14,11 +14,17 @@ import numpy as np
 from plot2api_jax.runtime.onnx.graph import Node, constant, operation, reduce, reshape, transpose
 
 type Found = dict[str, Node]
+type Rules = list[tuple[tuple, Callable[..., Node | None]]]
 
 
 def fuse(node: Node) -> Node:
     """A rule for `rewritten`."""
-    for pattern, replace in _RULES:
+    return replaced(node, _RULES)
+
+
+def replaced(node: Node, rules: Rules) -> Node:
+    """By the first rule that fits."""
+    for pattern, replace in rules:
         for found in _matches(pattern, node, {}):
             if (better := replace(node, **found)) and better.shape == node.shape:
                 return better
@@ -119,7 +125,7 @@ _EXPONENTIAL = ("Exp", ("Sub", "x", ("ReduceMax", "x", "axes")))
 _TANH = ("Tanh", ("Mul", math.sqrt(2 / math.pi), ("Add", "x", ("Mul", 0.044715, ("Pow", "x", 3)))))
 _ERFC = ("Sub", 1, ("Erf", ("Mul", ("Neg", "x"), math.sqrt(0.5))))
 
-_RULES: list[tuple[tuple, Callable[..., Node | None]]] = [
+_RULES: Rules = [
     (("Reshape", "x", "sizes"), lambda node, x, sizes: reshape(x, node.shape)),
     (("Max", -math.inf, "x"), lambda node, x: x),
     (("Max", 0, "x"), lambda node, x: operation("Relu", x)),

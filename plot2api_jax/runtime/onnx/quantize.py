@@ -75,7 +75,7 @@ def integer_product(product: Node, tokens: Float[np.ndarray, "tokens channels"])
     evened = (tokens - mean) / spread
     # After a GELU, most of the range lies above zero.
     zero = round(255 * float(np.clip(np.median(-evened.min(1) / (np.ptp(evened, axis=1) + _TINY)), 0.1, 0.9)))
-    weights, column_scales = _integer_columns(matrix * spread[:, None])
+    weights, column_scales = integer_columns(matrix * spread[:, None])
 
     x = operation("Mul", operation("Add", x, constant(-mean)), constant(1 / spread))
     above = operation("Mul", reduce("ReduceMax", x, [-1]), constant(1 / (255 - zero), np.float32))
@@ -89,7 +89,7 @@ def integer_product(product: Node, tokens: Float[np.ndarray, "tokens channels"])
     return operation("Add", y, constant(mean @ matrix))
 
 
-def _integer_columns(matrix: Float[np.ndarray, "inputs outputs"]) -> tuple[np.ndarray, Float[np.ndarray, " outputs"]]:
+def integer_columns(matrix: Float[np.ndarray, "inputs outputs"]) -> tuple[np.ndarray, Float[np.ndarray, " outputs"]]:
     """Signed weights are the fast kind, but x86 without VNNI sums each pair of neighbouring products in 16 bits.
 
     So a column's scale keeps those pairs of weights within 128, and not only each weight.

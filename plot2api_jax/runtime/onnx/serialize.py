@@ -14,6 +14,8 @@ from plot2api_jax.runtime.sessions import INPUT
 
 # The first opset with Gelu, and the file version that goes with it.
 OPSET, IR_VERSION = 20, 9
+# The domain of the operators that only ONNX Runtime has. Their nodes' kinds start with it.
+NATIVE = "com.microsoft"
 
 
 def serialize(outputs: dict[str, Node], metadata: dict[str, str] | None = None) -> bytes:
@@ -25,6 +27,8 @@ def serialize(outputs: dict[str, Node], metadata: dict[str, str] | None = None) 
     names = {node: INPUT if node.kind == "Input" else f"{node.kind}_{index}" for index, node in enumerate(nodes)}
     model = onnx.ModelProto(ir_version=IR_VERSION, producer_name="plot2api-jax", producer_version=__version__)
     model.opset_import.add(version=OPSET)
+    if any(node.kind.startswith(NATIVE) for node in nodes):
+        model.opset_import.add(domain=NATIVE, version=1)
     helper.set_model_props(model, metadata or {})
     graph = model.graph
     graph.name = "plot2api"
@@ -38,7 +42,8 @@ def serialize(outputs: dict[str, Node], metadata: dict[str, str] | None = None) 
                 key: helper.np_dtype_to_tensor_dtype(value) if isinstance(value, np.dtype) else value
                 for key, value in node.attributes.items()
             }
-            graph.node.append(helper.make_node(node.kind, [names[n] for n in node.inputs], [name], name, **attributes))
+            (domain, _, kind), inputs = node.kind.rpartition("."), [names[n] for n in node.inputs]
+            graph.node.append(helper.make_node(kind, inputs, [name], name, domain=domain or None, **attributes))
     for name, node in outputs.items():
         graph.node.append(helper.make_node("Identity", [names[node]], [name]))
         graph.output.append(_signature(name, node))
