@@ -6,7 +6,7 @@ import dataclasses
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -54,8 +54,6 @@ def run(args: argparse.Namespace) -> int:
     inputs = [found for name in args.images for found in _find(name)]
     _check(args, inputs)
 
-    from tqdm import tqdm
-
     from plot2api_jax.recommend.recommender import Recommender
 
     recommender = Recommender(
@@ -73,15 +71,25 @@ def run(args: argparse.Namespace) -> int:
         without=args.without_apis,
     )
     failed = False
-    for name, source in tqdm(inputs, unit="picture", leave=False, disable=len(inputs) == 1 or None):
+    counted, without_bar = _progress(inputs)
+    for name, source in counted:
         result = source if isinstance(source, ImageError) else next(results)
         if not (isinstance(result, Exception) or result.recommended or args.page or args.crop):
             result = _with_other_pages(result, source, recommender, search=len(inputs) == 1)
-        with tqdm.external_write_mode():
+        with without_bar():
             failed |= not _show(name, result, args, titled=len(inputs) > 1)
         if not isinstance(result, Exception):
             failed |= not _write_files(name, source, result, recommender, args)
     return int(failed)
+
+
+def _progress(inputs: list[Input]) -> tuple[Iterable[Input], Callable[[], contextlib.AbstractContextManager]]:
+    """The inputs, and the context to print in. Even a hidden bar would start a process, for its lock."""
+    if len(inputs) == 1 or not (sys.stderr and sys.stderr.isatty()):
+        return inputs, contextlib.nullcontext
+    from tqdm import tqdm
+
+    return tqdm(inputs, unit="picture", leave=False), tqdm.external_write_mode
 
 
 def _find(name: str) -> Iterator[Input]:

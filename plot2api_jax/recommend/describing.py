@@ -3,9 +3,9 @@
 import dataclasses
 import functools
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PIL import Image
@@ -14,13 +14,12 @@ from plot2api_jax.catalogue import Catalogue
 from plot2api_jax.figure import Figure, Panel
 from plot2api_jax.figure.parts import PARTS
 from plot2api_jax.figure.traits import Trait
-from plot2api_jax.reading.boxes import Box
-from plot2api_jax.reading.layout import Layout, survey
 from plot2api_jax.recommend.corrections import correct
 from plot2api_jax.recommend.result import Answer, Recommendation
 from plot2api_jax.recommend.sample_figure import with_samples
 
 if TYPE_CHECKING:
+    from plot2api_jax.reading.layout import Layout
     from plot2api_jax.reading.words import Word
 
 # The masks in which each mark shows. Any other is in "field".
@@ -43,23 +42,41 @@ class Sight:
 
     digest: bytes
     picture: Image.Image = dataclasses.field(compare=False)
-    _layout: Layout | None = dataclasses.field(default=None, compare=False)
+    _layout: Future[Layout] | None = dataclasses.field(default=None, compare=False)
     _words: Future[list[Word]] | None = dataclasses.field(default=None, compare=False)
 
     @property
     def layout(self) -> Layout:
-        self._layout = self._layout or survey(self.picture)
+        return self.start_layout().result()
+
+    def start_layout(self) -> Future[Layout]:
+        """It is found in a thread, beside the adapter. So are the words."""
+        self._layout = self._layout or _started(_survey, self.picture)
         return self._layout
 
     def start_words(self) -> Future[list[Word]]:
-        """They are read in a thread, beside the adapter."""
-        from plot2api_jax.reading.reader import find_words  # names alone need none of it
-
-        if self._words is None:
-            pool = ThreadPoolExecutor(1)
-            self._words = pool.submit(find_words, self.layout, self.picture)
-            pool.shutdown(wait=False)
+        self._words = self._words or _started(_read, self.start_layout(), self.picture)
         return self._words
+
+
+def _started[Result](work: Callable[..., Result], *arguments: Any) -> Future[Result]:
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(work, *arguments)
+    pool.shutdown(wait=False)
+    return future
+
+
+def _survey(picture: Image.Image) -> Layout:
+    from plot2api_jax.reading.layout import survey  # a lone plot's names need no OpenCV
+
+    return survey(picture)
+
+
+def _read(layout: Future[Layout], picture: Image.Image) -> list[Word]:
+    surveyed = layout.result()  # first, so that two threads never import the reader's modules at once
+    from plot2api_jax.reading.reader import find_words
+
+    return find_words(surveyed, picture)
 
 
 @functools.lru_cache(maxsize=2)
@@ -76,11 +93,12 @@ def describe(
     sight: Sight, names: Recommendation, catalogue: Catalogue, added: Sequence[str], removed: Sequence[str]
 ) -> Figure:
     """The figure that a picture shows. Its first panels are those of `names.panels`, in their order."""
+    words = sight.start_words().result()
     from plot2api_jax.reading.reader import read_figure
 
     own = [panel.recommended for panel in names.panels] or [names.recommended] * len(sight.layout.panels)
     samples = [next(iter(catalogue.sample(each)), Panel()) for each in own]
-    figure = read_figure(sight.layout, sight.start_words().result(), samples)
+    figure = read_figure(sight.layout, words, samples)
     for panel, each, sample in zip(figure.panels, own, samples, strict=True) if added or removed else ():
         correct(panel, catalogue, [name for name in added if name in each], removed)
         if not panel.series:
@@ -91,9 +109,16 @@ def describe(
     return with_samples(figure, catalogue, [name for name in added if name not in catalogue.names(figure)])
 
 
-def located[AnyAnswer: Answer](answer: AnyAnswer, sight: Sight, catalogue: Catalogue) -> AnyAnswer:
-    """Each API's heat becomes the mask of what it draws, over the answer's region."""
+def located(result: Recommendation, sight: Sight, catalogue: Catalogue) -> Recommendation:
+    """Each API's heat becomes the mask of what it draws, over its answer's region."""
+    panels = tuple(_located(panel, sight, catalogue) for panel in result.panels)
+    return dataclasses.replace(_located(result, sight, catalogue), panels=panels)
+
+
+def _located[AnyAnswer: Answer](answer: AnyAnswer, sight: Sight, catalogue: Catalogue) -> AnyAnswer:
     scene = sight.layout.scene
+    from plot2api_jax.reading.boxes import Box
+
     region = scene.from_picture(Box(*np.multiply(answer.region, sight.picture.size * 2).tolist()))
     rows = _cells(region.top / scene.box.height, region.bottom / scene.box.height, scene.masks.shape[0])
     columns = _cells(region.left / scene.box.width, region.right / scene.box.width, scene.masks.shape[1])

@@ -12,10 +12,11 @@ Evidence = Float[np.ndarray, "rows columns outputs"]
 _CELLS = 6
 
 
-def heat(evidence: Float[np.ndarray, "rows columns"]) -> Heat:
+def heat(evidence: Float[np.ndarray, "rows columns *outputs"]) -> Heat:
     """Evidence is known up to a constant, so the typical place counts as none and the best as 1."""
-    above = np.maximum(evidence - np.median(evidence), 0)
-    return above / (above.max() or 1)
+    above = np.maximum(evidence - np.median(evidence, axis=(0, 1)), 0)
+    best = above.max((0, 1))
+    return above / np.where(best, best, 1)
 
 
 def occlusion(scorer: Scorer, pixels: UInt8[np.ndarray, "size size 3"]) -> Evidence:

@@ -25,13 +25,14 @@ def answer_from(
     """It lists every API, and has no script yet."""
     labels, scores = adapter.labels, sigmoid(logits)
     chosen = recommended(adapter, logits[None])[0] & (not blank)
+    heats = None if evidence is None else heat(evidence)
     apis = tuple(
         _api(
             adapter.catalogue,
             labels[i],
             float(scores[i]),
             bool(chosen[i]),
-            None if evidence is None else evidence[..., i],
+            None if heats is None else heats[..., i],
         )
         for i in np.argsort(-adapter.named(logits)["apis"], kind="stable").tolist()
     )
@@ -104,9 +105,9 @@ def _api(
     label: str,
     score: float,
     chosen: bool,
-    evidence: Float[np.ndarray, "rows columns"] | None,
+    grid: Float[np.ndarray, "rows columns"] | None,
 ) -> Api:
     entry = catalogue.entries.get(label) if catalogue else None
     keys = ("call", "docs", "use", "equivalent", "seaborn", "plotly", "install")
     words = {key: getattr(entry, key) or None for key in keys} if entry else {}
-    return Api(label, score, chosen, **words, heat=None if evidence is None else heat(evidence))
+    return Api(label, score, chosen, **words, heat=grid)

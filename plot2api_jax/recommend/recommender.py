@@ -22,6 +22,7 @@ from plot2api_jax.recommend import naming
 from plot2api_jax.recommend.describing import Sight, describe, located, sight_of
 from plot2api_jax.recommend.explanation import draw_explanation
 from plot2api_jax.recommend.heat import occlusion
+from plot2api_jax.recommend.lone_plot import is_lone_plot
 from plot2api_jax.recommend.redrawing import Redrawing
 from plot2api_jax.recommend.result import Answer, PanelAnswer, Recommendation
 from plot2api_jax.recommend.scorer import Scorer
@@ -89,7 +90,8 @@ class Recommender:
 
         `code=False` gives the names and panels alone, sooner. `with_` and `without` correct the names.
         `data` is a table to draw in the picture's style: a path, CSV text or a data frame.
-        With `occlude`, a model whose head gives no `heat` gets it by covering one part of the picture after another.
+        With `occlude`, `heat` is the best that there is: a shipped adapter's is as sharp as with a script, and a model
+        whose head gives none gets it by covering one part of the picture after another.
         """
         _check_top(top)
         wishes = self._wishes(code, library, data, with_, without)
@@ -155,7 +157,7 @@ class Recommender:
     def explain(self, image: ImageSource, *, page: int = 1, crop: Box | None = None) -> Image.Image:
         """A picture that shows where each recommended API was seen."""
         picture = read_image(image, page=page, crop=crop)
-        return draw_explanation(picture, self._name(sight_of(picture), None, panels=False, occlude=True, masks=True))
+        return draw_explanation(picture, self._name(sight_of(picture), None, panels=False, occlude=True))
 
     def _wishes(
         self,
@@ -190,19 +192,25 @@ class Recommender:
         sight, catalogue = sight_of(picture), self.adapter.catalogue
         if wishes.code and catalogue and catalogue.described:
             sight.start_words()
-        return self._finish(sight, self._name(sight, top, panels, occlude, masks=panels or wishes.code), wishes)
+        return self._finish(sight, self._name(sight, top, panels, occlude), wishes)
 
-    def _name(self, sight: Sight, top: int | None, panels: bool, occlude: bool, masks: bool) -> Recommendation:
-        picture, catalogue = sight.picture, self.adapter.catalogue
-        masks = (masks or occlude) and self.adapter.shipped  # a user's own model is explained by its own evidence
+    def _name(self, sight: Sight, top: int | None, panels: bool, occlude: bool) -> Recommendation:
+        picture = sight.picture
 
         def answer(box: tuple[int, ...], occlude: bool) -> Answer:
-            found = self._answer(picture, (box[0], box[1], box[2], box[3]), occlude and not masks)
-            return located(found, sight, catalogue) if masks and catalogue else found
+            return self._answer(picture, (box[0], box[1], box[2], box[3]), occlude)
 
-        boxes = sight.layout.boxes() if panels and len(sight.layout.panels) > 1 else []
+        search = sight.start_layout() if panels and not is_lone_plot(picture) else None
+        whole = answer((0, 0, *picture.size), occlude and not self.adapter.shipped)
+        boxes = sight.layout.boxes() if search and len(search.result().panels) > 1 else []
         parts = [PanelAnswer(**vars(answer(box, False)), box=_fractions(box, picture)) for box in boxes]
-        return naming.shortened(naming.combined(answer((0, 0, *picture.size), occlude), parts, catalogue), top)
+        result = naming.shortened(naming.combined(whole, parts, self.adapter.catalogue), top)
+        return self._located(result, sight) if occlude else result
+
+    def _located(self, result: Recommendation, sight: Sight) -> Recommendation:
+        """A user's own model is explained by its own evidence."""
+        catalogue = self.adapter.catalogue
+        return located(result, sight, catalogue) if self.adapter.shipped and catalogue else result
 
     def _answer(self, picture: Image.Image, box: tuple[int, int, int, int], occlude: bool) -> Answer:
         preprocessing, part = self.adapter.spec.preprocessing, picture.crop(box)
@@ -221,7 +229,7 @@ class Recommender:
         result, catalogue = naming.corrected(named, wishes.added, wishes.removed), self.adapter.catalogue
         if not wishes.code or catalogue is None:
             return result
-        figure = None
+        result, figure = self._located(result, sight), None
         if any(is_described(catalogue, answer.recommended) for answer in result.panels or [result]):
             figure = Redrawing(**dict(describe(sight, result, catalogue, wishes.added, wishes.removed)))
             figure = figure.with_data(wishes.sheet) if wishes.sheet else figure
