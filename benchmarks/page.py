@@ -198,6 +198,15 @@ def trickle(url: str, stop: threading.Event) -> None:
                 connection.sendall(b"0")
 
 
+def processor_seconds(server: psutil.Process) -> np.ndarray:
+    """Of the server, and of its decoders. Only Linux counts the decoders that have ended."""
+    own, living = server.cpu_times(), 0.0
+    for decoder in server.children():
+        with contextlib.suppress(psutil.Error):
+            living += sum(decoder.cpu_times()[:2])
+    return np.array([own.user + own.system, own.children_user + own.children_system + living])
+
+
 def crowd(url: str, server: psutil.Process, rounds: int, query: str) -> bool:
     files, bad = [client_file(number) for number in range(CLIENTS)], bad_files()
     alone = [post(url, file, query)[1] for file in files]
@@ -209,6 +218,7 @@ def crowd(url: str, server: psutil.Process, rounds: int, query: str) -> bool:
 
     def measure(title: str, troubled: bool) -> tuple[int, float]:
         stop, times, failed, peak = threading.Event(), [], 0, 0
+        before = processor_seconds(server)
         with ThreadPoolExecutor(CLIENTS + SLOW_UPLOADS + len(bad)) as pool:
             for name in bad if troubled else ():
                 pool.submit(pester, name, stop)
@@ -224,16 +234,14 @@ def crowd(url: str, server: psutil.Process, rounds: int, query: str) -> bool:
                     status, body, seconds = answer.result()
                     times.append(seconds)
                     failed += status != 200 or body != own
+            figures = (statistics.median(times), max(times), *(processor_seconds(server) - before))
             stop.set()
-        print(
-            f"| {title} | {len(times)} | {failed} | {statistics.median(times):.1f} | {max(times):.1f} | {peak >> 20} |"
-        )
+        print(f"| {title} | {len(times)} | {failed} | {' | '.join(f'{s:.1f}' for s in figures)} | {peak >> 20} |")
         return failed, max(times)
 
     print(
-        f"| {CLIENTS} clients at once | requests | failed or wrong | median, s | slowest, s | peak, MB |\n"
-        + "|---" * 6
-        + "|"
+        f"| {CLIENTS} clients at once | requests | failed or wrong | median, s | slowest, s "
+        "| server's CPU, s | decoders' CPU, s | peak, MB |\n" + "|---" * 8 + "|"
     )
     calm, troubled = (
         measure("alone", False),

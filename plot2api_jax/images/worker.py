@@ -1,4 +1,4 @@
-"""The process that decodes files for `workers`: one pickled job in, one pickled answer out, until its input ends."""
+"""The process that decodes files for `workers`: a format and a job in, an answer out, until its input ends."""
 
 import contextlib
 import faulthandler
@@ -7,6 +7,7 @@ import os
 import pickle
 import sys
 import threading
+from types import ModuleType
 from typing import Any, BinaryIO
 
 from plot2api_jax.errors import ImageError
@@ -22,14 +23,16 @@ def main(memory: int, seconds: float) -> None:
     _send(answers, os.getpid())
     while jobs.peek(1):
         faulthandler.dump_traceback_later(seconds, exit=True)
-        _send(answers, _answer(*pickle.load(jobs)))
+        kind = pickle.load(jobs)
+        decoder = importlib.import_module(f"plot2api_jax.images.{_DECODERS.get(kind, 'raster')}")
+        _send(answers, None)  # from here on, the time is the file's
+        _send(answers, _answer(decoder, *pickle.load(jobs)))
         faulthandler.cancel_dump_traceback_later()
 
 
-def _answer(job: str, data: bytes, kind: str, *arguments: Any) -> Any:
-    decoder = importlib.import_module(f"plot2api_jax.images.{_DECODERS.get(kind, 'raster')}")
+def _answer(decoder: ModuleType, job: str, *arguments: Any) -> Any:
     try:
-        return getattr(decoder, job)(data, kind, *arguments)
+        return getattr(decoder, job)(*arguments)
     except ImageError as error:
         return ImageError(str(error))
     except MemoryError:

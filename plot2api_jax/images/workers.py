@@ -2,6 +2,7 @@
 
 import atexit
 import contextlib
+import hashlib
 import os
 import pickle
 import subprocess
@@ -21,13 +22,19 @@ MEMORY = 1_300_000_000
 SHARED_MEMORY = 300_000_000
 # Files started at once, and processes kept for the next ones.
 PLACES = 8
-# After this many seconds a file gives up its place, and after as much processor time, its priority.
+# After this many seconds a file gives up its place, and in a server, after as much processor time, its priority.
 PROMPT = 0.5
+# For this many seconds a file that was stopped is refused unread. Not for good, as a crash may have had another cause.
+REMEMBERED = 300.0
 _POLL = 0.02
 
 
 class _Crowded(Exception):
     """The file needs more than its share of memory."""
+
+
+class _Stopped(ImageError):
+    """The file cost its decoder's life, and would again."""
 
 
 class _Worker:
@@ -52,31 +59,37 @@ class _Worker:
             self.close()
             raise ImageError(f"{sys.executable} could not start the process that decodes such files") from None
         self._overrun: Exception | None = None
-        self._demoted = False
+        self._spent = False
 
     @property
     def reusable(self) -> bool:
-        return not (self._demoted or self._overrun) and self._process.poll() is None
+        return not (self._spent or self._overrun) and self._process.poll() is None
 
-    def run(self, job: tuple[Any, ...], alone: bool, give_way: Callable[[], None]) -> Any:
+    def run(self, job: tuple[Any, ...], alone: bool, polite: bool, give_way: Callable[[], None]) -> Any:
+        _, _, kind, *_ = job
+        self._exchange(kind)  # loads the decoder, which must not make an ordinary file look slow
         done = threading.Event()
-        watch = threading.Thread(target=self._watch, args=(done, alone, give_way), daemon=True)
+        watch = threading.Thread(target=self._watch, args=(done, alone, polite, give_way), daemon=True)
         watch.start()
         try:
-            pickle.dump(job, self._process.stdin, pickle.HIGHEST_PROTOCOL)
-            self._process.stdin.flush()
-            return self._receive()
-        except EOFError, OSError, pickle.UnpicklingError:
-            crash = "the file stopped its decoder: it is damaged, refers to itself or needs too much memory"
-            raise self._overrun or ImageError(f"{crash}; save the figure as PNG") from None
+            return self._exchange(job)
         finally:
             done.set()
             watch.join()
 
+    def _exchange(self, message: Any) -> Any:
+        try:
+            pickle.dump(message, self._process.stdin, pickle.HIGHEST_PROTOCOL)
+            self._process.stdin.flush()
+            return self._receive()
+        except EOFError, OSError, pickle.UnpicklingError:
+            crash = "the file stopped its decoder: it is damaged, refers to itself or needs too much memory"
+            raise self._overrun or _Stopped(f"{crash}; save the figure as PNG") from None
+
     def _receive(self) -> Any:
         return pickle.load(self._process.stdout)
 
-    def _watch(self, done: threading.Event, alone: bool, give_way: Callable[[], None]) -> None:
+    def _watch(self, done: threading.Event, alone: bool, polite: bool, give_way: Callable[[], None]) -> None:
         import psutil
 
         with contextlib.suppress(psutil.Error):  # it has ended, and `run` says so
@@ -85,16 +98,27 @@ class _Worker:
                 clock, cpu = time.monotonic() - began, sum(self._usage.cpu_times()[:2]) - before
                 if self._usage.memory_info().rss > (MEMORY if alone else SHARED_MEMORY):
                     self._overrun = _too_large() if alone else _Crowded()
-                elif cpu > CPU_SECONDS or clock > CLOCK_SECONDS:
-                    seconds = CPU_SECONDS if cpu > CPU_SECONDS else CLOCK_SECONDS
-                    self._overrun = ImageError(f"the file takes more than {seconds:g} seconds to draw; {_SIMPLER}")
+                elif cpu > CPU_SECONDS:
+                    self._overrun = _Stopped(_too_slow(CPU_SECONDS))
+                elif clock > CLOCK_SECONDS:  # the machine may only be busy, so the file may be tried again
+                    self._overrun = ImageError(_too_slow(CLOCK_SECONDS))
                 if self._overrun:
                     return self._usage.kill()
                 if clock > PROMPT:
                     give_way()
-                if (alone or cpu > PROMPT) and not self._demoted:
-                    self._demoted = True
-                    self._usage.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", min(19, self._usage.nice() + 14)))
+                if (alone or (polite and cpu > PROMPT)) and not self._spent:
+                    self._spent = True  # it may keep its memory, and cannot get its priority back
+                    if polite:
+                        self._lower_priority()
+
+    def _lower_priority(self) -> None:
+        import psutil
+
+        low = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", min(19, self._usage.nice() + 10))
+        # On Linux each thread has a priority of its own, and the one that decodes is not the first.
+        for task in [thread.id for thread in self._usage.threads()] if psutil.LINUX else [self._usage.pid]:
+            with contextlib.suppress(psutil.Error):
+                psutil.Process(task).nice(low)
 
     def close(self) -> None:
         self._process.kill()
@@ -105,12 +129,17 @@ class _Worker:
 _SIMPLER = "save the figure as a PNG of ordinary size"
 
 
+def _too_slow(seconds: float) -> str:
+    return f"the file takes more than {seconds:g} seconds to draw; {_SIMPLER}"
+
+
 def _too_large() -> ImageError:
-    return ImageError(f"the file needs more than {MEMORY / 10**9:g} GB of memory to draw; {_SIMPLER}")
+    return _Stopped(f"the file needs more than {MEMORY / 10**9:g} GB of memory to draw; {_SIMPLER}")
 
 
 class _Pool:
     def __init__(self) -> None:
+        self.polite = False
         self.forget()
 
     def forget(self) -> None:
@@ -118,8 +147,21 @@ class _Pool:
         self._idle: list[_Worker] = []
         self._places = threading.Semaphore(PLACES)
         self._large = threading.Lock()
+        self._stopped: dict[tuple[Any, ...], tuple[float, str]] = {}
 
-    def ask(self, job: tuple[Any, ...]) -> Any:
+    def ask(self, job: str, data: bytes, *arguments: Any) -> Any:
+        key = (job, hashlib.sha256(data).digest(), repr(arguments))
+        until, refusal = self._stopped.get(key, (0, ""))
+        if time.monotonic() >= until:
+            try:
+                return self._decode((job, data, *arguments))
+            except _Stopped as error:
+                now, refusal = time.monotonic(), str(error)
+                recent = {old: entry for old, entry in self._stopped.copy().items() if entry[0] > now}
+                self._stopped = recent | {key: (now + REMEMBERED, refusal)}
+        raise ImageError(refusal)
+
+    def _decode(self, job: tuple[Any, ...]) -> Any:
         try:
             return self._run(job, alone=False)
         except _Crowded:
@@ -131,7 +173,7 @@ class _Pool:
             place.enter_context(self._places)
             worker = self._take()
             try:
-                answer = worker.run(job, alone, give_way=place.close)
+                answer = worker.run(job, alone, self.polite, give_way=place.close)
             except BaseException:
                 worker.close()
                 raise
@@ -161,6 +203,11 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_pool.forget)
 
 
+def put_slow_files_last() -> None:
+    """For a server. Elsewhere a low priority would only starve the user's own file on a busy machine."""
+    _pool.polite = True
+
+
 def ask(job: str, data: bytes, kind: str, *arguments: Any) -> Any:
     """Calls the function `job` of the format's decoder. Any thread may ask, and none waits for a slow file."""
-    return _pool.ask((job, data, kind, *arguments))
+    return _pool.ask(job, data, kind, *arguments)

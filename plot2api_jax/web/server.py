@@ -6,6 +6,7 @@ import socket
 import uvicorn
 
 from plot2api_jax.catalogue import LANGUAGES
+from plot2api_jax.images import workers
 from plot2api_jax.recommend.recommender import Recommender
 from plot2api_jax.web.app import SAMPLE, create_app
 from plot2api_jax.web.listener import is_private
@@ -38,6 +39,7 @@ def serve(recommenders: dict[str, Recommender], listener: socket.socket, host: s
     private = is_private(listener)
     if not private:
         log.warning("The page has no login: anyone who can reach this machine can use it.")
+    workers.put_slow_files_last()
     app = create_app(recommenders, hosts={"localhost", host.lower()} if private else None)
     config = uvicorn.Config(
         app,

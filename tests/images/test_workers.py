@@ -25,6 +25,15 @@ ENDLESS = b"""<svg width="9" height="9"><filter id="f"><feTurbulence baseFrequen
     <rect width="9" height="9" filter="url(#f)"/></svg>"""
 
 
+@pytest.fixture(autouse=True)
+def pool(monkeypatch):
+    """No test meets the refusals that another's limits left."""
+    workers._pool.close()
+    monkeypatch.setattr(workers, "_pool", pool := workers._Pool())
+    yield pool
+    pool.close()
+
+
 def is_red(file):
     return read_image(file).getpixel((5, 5)) == (255, 0, 0)
 
@@ -63,9 +72,9 @@ def test_a_greedy_file_is_stopped(monkeypatch, pdf):
         read_image(pdf("/X Do", *["/X Do " * 10] * 8, "0 0 9 9 re f"))
 
 
-def test_endless_files_in_every_place_hold_up_no_other(monkeypatch):
+def test_endless_files_in_every_place_hold_up_no_other(monkeypatch, pool):
     monkeypatch.setattr(workers, "PLACES", 1)
-    monkeypatch.setattr(workers, "_pool", pool := workers._Pool())
+    pool.forget()
     with ThreadPoolExecutor() as threads:
         endless = threads.submit(read_image, ENDLESS)
         while pool._places._value:
@@ -74,11 +83,47 @@ def test_endless_files_in_every_place_hold_up_no_other(monkeypatch):
         assert not endless.done()
         monkeypatch.setattr(workers, "CPU_SECONDS", 0)
         assert isinstance(endless.exception(), ImageError)
-    pool.close()
+
+
+@pytest.mark.parametrize("serving", [True, False])
+def test_in_a_server_alone_the_thread_that_draws_a_slow_file_loses_its_priority(monkeypatch, serving):
+    monkeypatch.setattr(workers, "PROMPT", 0.05)
+    if serving:
+        workers.put_slow_files_last()
+    with ThreadPoolExecutor() as threads:
+        endless = threads.submit(read_image, ENDLESS)
+        while not (busy := [one for one in decoders() if one.cpu_times().user > 0.8]):
+            time.sleep(0.05)
+        drawing = max(busy[0].threads(), key=lambda thread: thread.user_time).id if psutil.LINUX else busy[0].pid
+        priority = psutil.Process(drawing).nice()
+        monkeypatch.setattr(workers, "CPU_SECONDS", 0)
+        assert isinstance(endless.exception(), ImageError)
+    assert (priority != psutil.Process().nice()) == serving
+
+
+def test_loading_a_decoder_is_not_counted_against_the_file(monkeypatch, pdf):
+    monkeypatch.setattr(workers, "CPU_SECONDS", 0.05)
+    assert workers.ask("count_pages", pdf(""), "PDF") == 1
+
+
+@pytest.mark.parametrize(("seconds", "decoded_again"), [(300, False), (0, True)])
+def test_a_file_that_was_stopped_is_refused_unread_for_a_while(monkeypatch, seconds, decoded_again):
+    monkeypatch.setattr(workers, "REMEMBERED", seconds)
+    for _ in range(2):
+        assert is_red(GOOD)
+        with pytest.raises(ImageError, match="stopped its decoder"):
+            read_image(LOOP)
+    assert bool(decoders()) != decoded_again
+
+
+def test_a_file_that_ran_out_of_clock_time_is_tried_again(monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(ImageError, match="seconds"):
+        patch.setattr(workers, "CLOCK_SECONDS", 0)
+        read_image(slow := ENDLESS.replace(b"999999", b"9"))
+    assert read_image(slow).width == 2048
 
 
 def test_a_worker_is_reused_and_replaced_if_it_died(monkeypatch):
-    monkeypatch.setattr(workers, "PROMPT", 60)
     assert is_red(GOOD)
     before = decoders()
     assert is_red(GOOD)
