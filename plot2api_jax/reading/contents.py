@@ -118,7 +118,8 @@ def _marks(plot: Plot, family: str | None) -> list[Series]:
         found += areas.read(plot)
     found += drawn
     rows = sum(series.data.length for series in drawn)
-    if centres and (not found or ("point" in plot.named and len(centres) > 0.15 * rows * any(s.marker for s in drawn))):
+    dotted = "point" in plot.named or ("errors" in plot.named and not filled and len(centres) > 2)
+    if centres and (not found or (dotted and len(centres) > 0.15 * rows * any(s.marker for s in drawn))):
         found += points.read(plot, centres)
     return found
 

@@ -67,7 +67,9 @@ def run_on(text: str) -> list[str]:
 
 def power(text: str) -> float | None:
     """The value of a power whose exponent was read as if on the line: 103 for a thousand."""
-    match = _POWER.fullmatch(text.translate(_PLAIN).translate(_LOOK_ALIKES).replace("°", "0").replace(" ", ""))
+    match = _POWER.fullmatch(
+        text.translate(_PLAIN).translate(_LOOK_ALIKES).replace("°", "0").replace("º", "0").replace(" ", "")
+    )
     return float(match["times"] or 1) * float(match["base"]) ** int(match["power"]) if match else None
 
 

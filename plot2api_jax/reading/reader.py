@@ -127,9 +127,14 @@ def _share_scales(frames: Sequence[Frame], plots: dict[Frame, Plot], side: str) 
         scale = getattr(plots[frame], side)
         others = [getattr(plots[other], side) for other in frames if getattr(other, track) == getattr(frame, track)]
         lender = next(
-            (other for other in others if other.places and other.shown and abs(other.length - scale.length) < 6), None
+            (
+                other
+                for other in others
+                if len(other.places) > 1 and other.shown and abs(other.length - scale.length) < 6
+            ),
+            None,
         )
-        if lender and not scale.places:
+        if lender and len(scale.places) <= lender.numbered:  # a lone word is no scale
             setattr(plots[frame], side, dataclasses.replace(lender, shown=False))
             borrowed = True
     scales = [getattr(plots[frame], side) for frame in frames]

@@ -16,6 +16,8 @@ from plot2api_jax.reading import numbers
 from plot2api_jax.writers.places import iso
 
 _WORD = re.compile(r"\S+?(?:(?<=[a-z])(?=[A-Z][a-z])|(?!\S))")  # also where a space was lost before a capital
+# An axis's label stands close beside its numbers, and a letter of it may be read with one.
+_STRAY = re.compile(r"^(\S{1,2} |[^-\d.$€£\N{MINUS SIGN}])|\|$")
 Kind = Literal["linear", "log", "date", "category", "relative"]
 
 
@@ -165,9 +167,11 @@ def from_ticks(
     scale.names, scale.places = list(texts), list(places)
     if len(texts) == 1:
         return scale
-    printed = [numbers.parse(text) for text in texts]
+    numeric = sum(map(_is_number, texts)) >= max(0.3 * len(texts), 2)
+    cleaned = [text if _is_number(text) or not (numeric and upright) else _STRAY.sub("", text) for text in texts]
+    printed = [numbers.parse(text) for text in cleaned]
     plain = [number and number.value for number in printed]
-    powers = [numbers.power(text) for text in texts] if sum(raised) > 0.3 * len(texts) else []
+    powers = [numbers.power(text) for text in cleaned] if sum(raised) > 0.3 * len(texts) else []
     readings: list[tuple[Kind, list[float | None]]] = [("log", powers), ("linear", plain), ("log", plain)]
     readings.append(
         ("date", [None if number else numbers.days(text) for text, number in zip(texts, printed, strict=True)])
@@ -179,13 +183,17 @@ def from_ticks(
     )
     legible = sum(value is not None for value in values)
     # A misread number is seldom still in order, so those that are in order and do not fit name categories.
-    ordered = None not in values and len(set(np.sign(np.diff(np.array(values, float))))) == 1
+    steps = np.diff(np.array(values, float))
+    ordered = None not in values and len(set(np.sign(steps))) == 1 and not np.allclose(steps, steps[0])
     if (
         sum(agree) < max(2, (0.8 if ordered and not loose else 0.6) * legible, 0.34 * len(texts))
         or sum(agree) == 2 < legible
     ):
         scale.name_places(*_with_gaps(texts, places))
         return scale
+    negative = max(slope * at + offset for at in places) <= abs(slope) * tolerance
+    if kind == "linear" and negative and (slope > 0) == upright:
+        slope, offset = -slope, -offset  # tick marks that were read as minus signs
     forms = Counter(number.format for number, good in zip(printed, agree, strict=True) if number and good)
     form = next((form for form, _ in forms.most_common(1) if values is plain), None)
     multiplied = any(number.value != number.figures for number in printed if number)
@@ -193,12 +201,16 @@ def from_ticks(
     return dataclasses.replace(scale, kind=kind, slope=slope, offset=offset, format=form if worded else None)
 
 
+def _is_number(text: str) -> bool:
+    return bool(numbers.parse(text) or numbers.power(text))
+
+
 def fit(
     places: Sequence[float], values: Sequence[float | None], tolerance: float, *, log: bool = False
 ) -> tuple[float, float, list[bool]]:
     """The slope and offset of the line that most pairs lie within `tolerance` pixels of, and which do.
 
-    A number may have lost its minus sign, which counts for a little less than an exact match.
+    A number may have lost or gained a minus sign, which counts for a little less than an exact match.
     """
     at = np.array(places, float)
     known: Float[np.ndarray, " ticks"] = np.array([np.nan if v is None or (log and v <= 0) else v for v in values])
@@ -211,7 +223,7 @@ def fit(
         slope = (known[j] - known[i]) / (at[j] - at[i])
         line = known[i] + slope * (at - at[i])
         exact, unsigned = (np.abs(line - each) <= abs(slope) * tolerance for each in (known, -known))
-        agree = exact | (unsigned & (known > 0) & (not log))
+        agree = exact | (unsigned & (not log))
         if (count := exact.sum() + 0.9 * (agree & ~exact).sum()) > most:
             slope, offset = np.polyfit(at[agree], np.where(exact, known, -known)[agree], 1)
             best, most = (float(slope), float(offset), agree.tolist()), count

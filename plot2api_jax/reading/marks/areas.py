@@ -118,7 +118,7 @@ def _filled(plot: Plot, xs: np.ndarray) -> tuple[list[np.ndarray], list[colours.
     counts = np.bincount(tints, minlength=1)
     common = [int(tint) for tint in np.argsort(-areas)[:14] if areas[tint] > 0.015 * areas.sum() and counts[tint] > 5]
     seen = [found[tints.index(tint)][1].colour for tint in common]
-    stroke = [any(colours.apart(colour, ink) < 12 for ink in plot.inks) for colour in seen]
+    stroke = [any(colours.unlike(ink, colour, plot.paper, 0.8) < 12 for ink in plot.inks) for colour in seen]
     keys = [entry.colour for entry in plot.entries if entry.key == "patch"]
     known = [
         i

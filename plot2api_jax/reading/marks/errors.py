@@ -13,6 +13,7 @@ from plot2api_jax.reading.scales import Scale
 
 _BESIDE = 4  # pixels from the middle of a stroke to what is clear of it
 _FAINTEST = 30
+_BLACK = np.zeros(3)
 
 
 def places(plot: Plot) -> list[float]:
@@ -35,7 +36,7 @@ def _thin(plot: Plot, x: float, rows: np.ndarray) -> tuple[int, np.ndarray]:
     return int(columns[best]), thin[:, best]
 
 
-def arm(plot: Plot, x: float, y: float, way: int, hidden: float, ink: Colour | None = None) -> float | None:
+def arm(plot: Plot, x: float, y: float, way: int, hidden: float, ink: Colour = _BLACK) -> float | None:
     """The row at which the stroke from a point ends, going up (`way` is -1) or down. A marker hides its start.
 
     It is in `ink` if the column has that, and else in what it starts with. So a grid line does not carry it on.
@@ -47,7 +48,7 @@ def arm(plot: Plot, x: float, y: float, way: int, hidden: float, ink: Colour | N
     if (thin[:start] > _FAINTEST).sum() < 2:
         return None
     first = np.median(seen[:start][thin[:start] >= 0.8 * np.sort(thin[:start])[-2]], axis=0)
-    for each in (first,) if ink is None else (ink, first):
+    for each in (ink, first):
         own = colours.unlike(seen, each, behind) < 0.25 * colours.apart(each, behind)
         # Other marks may cross it, and a whisker may be dashed.
         covered = colours.apart(seen, behind) > 0.6 * colours.apart(each, behind)
@@ -84,7 +85,7 @@ def add_to(
     scale: Scale,
     *,
     hidden: float = 0,
-    ink: Colour | None = None,
+    ink: Colour = _BLACK,
 ) -> None:
     """If most of the points have error bars, the series gets them: `start` and `end` if the plot is turned against it.
 

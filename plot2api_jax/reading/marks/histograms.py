@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
 from plot2api_jax.figure import Series, Table
 from plot2api_jax.reading import colours, numbers
-from plot2api_jax.reading.boxes import Box, around
+from plot2api_jax.reading.boxes import Box, around, stretches
 from plot2api_jax.reading.marks import fills
 from plot2api_jax.reading.marks.bars import find_base
 from plot2api_jax.reading.marks.blocks import Block
@@ -53,11 +54,8 @@ def read(plot: Plot, blocks: Sequence[Block]) -> list[Series]:
     found, scale = [], plot.down
     for i, entry in zip(pure, plot.names([seen[i] for i in pure], ("patch", "marker")), strict=True):
         own = blocks if stacked else members[i]
-        edges = _edges(
-            plot,
-            own,
-            [block for block in own if stacked or block.colour is seen[i] or colours.apart(block.colour, seen[i]) <= 8],
-        )
+        skyline = _skyline(plot, own, zero)
+        edges = _edges(plot, own, skyline)
         values = []
         for middle in [block.box.x for block in blocks] if plot.scene.sketched else (edges[1:] + edges[:-1]) / 2:
             here = [ends(block) for block in members[i] if block.box.left - 1 <= middle <= block.box.right + 1]
@@ -66,7 +64,9 @@ def read(plot: Plot, blocks: Sequence[Block]) -> list[Series]:
                 for k, pick in enumerate((min, max))
             )
             start = scale.exact(near) if stacked and abs(near - zero) > 3 else 0
-            values.append(numbers.rounded(scale.exact(far) - start, scale.step(far)) if here else 0.0)
+            height = 0 if here or stacked else skyline[int(np.clip(middle, 0, plot.width - 1))]
+            far += height * np.sign(scale.slope)
+            values.append(numbers.rounded(scale.exact(far) - start, scale.step(far)) if here or height else 0.0)
         if not (stacked or plot.scene.sketched):
             before, after = (
                 _tail(plot, edge, step * (edges[1] - edges[0]), zero, seen[i])
@@ -110,13 +110,29 @@ def _is_stack(members: Sequence[Sequence[Block]], zero: float) -> bool:
     return bool(max(lifted) > 0.6)
 
 
-def _edges(plot: Plot, blocks: Sequence[Block], pure: Sequence[Block]) -> np.ndarray:
-    """Bins are of one width, though neighbours of one height show as one block and an overlap cuts some in two."""
+def _skyline(plot: Plot, blocks: Sequence[Block], zero: float) -> np.ndarray:
+    """How far from the axis the blocks' colours reach in each column. Outlines and grid lines are passed over."""
+    tints = colours.group([block.colour for block in blocks], 4)
+    columns = around(block.box for block in blocks).grown(2).slices[1]
+    own = np.any(
+        [colours.apart(plot.pixels[:, columns], blocks[tints.index(t)].colour) < 7 for t in set(tints[:60])], 0
+    )
+    own &= plot.mask("filled")[:, columns] > 0.1
+    own = cv2.morphologyEx(own.astype(np.uint8), cv2.MORPH_OPEN, np.ones((2, 1), np.uint8))
+    reach = np.zeros(plot.width)
+    reach[columns] = (own * np.abs(np.arange(plot.height) + 0.5 - zero)[:, None]).max(0)
+    return cv2.morphologyEx(reach[None], cv2.MORPH_CLOSE, np.ones((1, 5), np.uint8))[0]
+
+
+def _edges(plot: Plot, blocks: Sequence[Block], skyline: np.ndarray) -> np.ndarray:
+    """Bins are of one width, and the skyline jumps between most of them."""
     left, right = min(block.box.left for block in blocks), max(block.box.right for block in blocks)
     if plot.scene.sketched:
         return np.linspace(left, right, len(blocks) + 1)
-    sides = np.array([side for block in pure for side in (block.box.left, block.box.right)])
-    weights = np.repeat([block.box.height for block in pure], 2) ** 0.5
+    jumps = np.abs(np.diff(skyline, prepend=0, append=0))
+    steps = stretches(jumps > 1, 1)
+    sides = np.array([left, right, *(start + jumps[start:end].argmax() for start, end in steps)])
+    weights = np.sqrt([1, 1, *(min(jumps[start:end].sum(), 5 * plot.cell) for start, end in steps)])
     # The outermost blocks may be only part of a bin, so neither the width nor the start is taken from them.
     widths = (right - left) / np.arange(1, min((right - left) / 3, 150) + 1.05, 0.05)
     turns = sides / widths[:, None]

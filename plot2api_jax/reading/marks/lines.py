@@ -16,6 +16,8 @@ Points = Float[np.ndarray, "points 2"]
 
 def read(plot: Plot, found: list[Stroke], centres: list[markers.Centre]) -> list[Series]:
     """Takes from `centres` those that are on a line."""
+    if len(found) > 1 or not {"line", "step", "errors"} & set(plot.named):
+        found = [stroke for stroke in found if plot.scene.sketched or not _is_pointer(stroke, plot)]
     own = _share_out(plot, found, centres)
     loose = [centre for centre in centres if not any(centre in on for on in own)]
     for stroke, on in _through_markers(plot, loose):
@@ -83,6 +85,14 @@ def read(plot: Plot, found: list[Stroke], centres: list[markers.Centre]) -> list
             printed.print_on(line, printed.beside(plot, spots, data.value, slack), slack)
         series.append(line)
     return series
+
+
+def _is_pointer(stroke: Stroke, plot: Plot) -> bool:
+    """A short straight stroke in black or grey that the legend does not name, such as the arrow of a note."""
+    if np.ptp(stroke.colour) > 30 or any(colours.apart(stroke.colour, entry.colour) < 40 for entry in plot.entries):
+        return False
+    corners = strokes.corners(stroke.trace, plot.cell)
+    return len(corners) <= 2 and np.ptp(corners[:, 0]) < 0.5 * plot.width
 
 
 def _through_markers(plot: Plot, centres: list[markers.Centre]) -> list[tuple[Stroke, list[markers.Centre]]]:
@@ -177,6 +187,8 @@ def _vertices(plot: Plot, stroke: Stroke, on: list[markers.Centre], stations: li
     ):
         return sharp(points)
     fewest = strokes.corners(stroke.trace, tolerance)
+    if len(fewest) == 2 and not on and plot.across.numbered:
+        return sharp(fewest)
     tried = [at(stations), *[at(plot.across.places)] * (plot.across.kind == "category" or len(fewest) > 2)]
     tried += [
         at(np.linspace(first, last, count).tolist())

@@ -127,7 +127,7 @@ def _outlines(plot: Plot, disc: Box, angles: np.ndarray) -> list[tuple[colours.C
         corners = np.roll(path[::-1][len(angles) // 2 :][: len(angles)], len(angles) // 2)
         if (
             best.max() / len(steps) > 0.12
-            and out[corners].max() > 0.1
+            and np.median(out[corners]) > 0.05
             and not any(np.abs(out[corners] - other).mean() < 0.012 for _, other in found)
         ):
             found.append((ink, out[corners]))

@@ -20,15 +20,16 @@ def read_polygons(plot: Plot) -> list[Series]:
     filled = cv2.morphologyEx(
         (colours.apart(plot.pixels, plot.paper) > 5).astype(np.uint8), cv2.MORPH_OPEN, np.ones((5, 5), np.uint8)
     ).astype(bool)
-    filled &= ~plot.lettered
+    filled &= ~plot.lettered | (plot.mask("area") > 0.5)
     left, found, covered = filled.copy(), [], np.zeros(filled.shape, np.uint8)
     for _ in range(8):
         if left.sum() <= 0.05 * filled.sum():
             break
         colour = colours.commonest(plot.pixels[left])
-        own = left & (colours.apart(plot.pixels, colour) < 6)
+        own = left & (colours.apart(plot.pixels, colour) < 8)
         left &= ~own
         whole = cv2.morphologyEx(own.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
+        whole = cv2.morphologyEx(whole, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
         for box, chosen in blobs(whole > 0, 0.01 * filled.size):
             outline = max(
                 cv2.findContours(chosen.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len
