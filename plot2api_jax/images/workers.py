@@ -30,7 +30,7 @@ _POLL = 0.02
 
 
 class _Crowded(Exception):
-    """The file needs more than its share of memory."""
+    """The file needs more than its share of memory, which another has now."""
 
 
 class _Stopped(ImageError):
@@ -65,11 +65,12 @@ class _Worker:
     def reusable(self) -> bool:
         return not (self._spent or self._overrun) and self._process.poll() is None
 
-    def run(self, job: tuple[Any, ...], alone: bool, polite: bool, give_way: Callable[[], None]) -> Any:
+    def run(self, job: tuple[Any, ...], polite: bool, give_way: Callable[[], None], grow: Callable[[], bool]) -> Any:
+        """`grow` asks for more than a share of the memory."""
         _, _, kind, *_ = job
         self._exchange(kind)  # loads the decoder, which must not make an ordinary file look slow
         done = threading.Event()
-        watch = threading.Thread(target=self._watch, args=(done, alone, polite, give_way), daemon=True)
+        watch = threading.Thread(target=self._watch, args=(done, polite, give_way, grow), daemon=True)
         watch.start()
         try:
             return self._exchange(job)
@@ -89,14 +90,19 @@ class _Worker:
     def _receive(self) -> Any:
         return pickle.load(self._process.stdout)
 
-    def _watch(self, done: threading.Event, alone: bool, polite: bool, give_way: Callable[[], None]) -> None:
+    def _watch(
+        self, done: threading.Event, polite: bool, give_way: Callable[[], None], grow: Callable[[], bool]
+    ) -> None:
         import psutil
 
+        alone = False
         with contextlib.suppress(psutil.Error):  # it has ended, and `run` says so
             began, before = time.monotonic(), sum(self._usage.cpu_times()[:2])
             while not done.wait(_POLL):
                 clock, cpu = time.monotonic() - began, sum(self._usage.cpu_times()[:2]) - before
-                if self._usage.memory_info().rss > (MEMORY if alone else SHARED_MEMORY):
+                memory = self._usage.memory_info().rss
+                alone = alone or (memory > SHARED_MEMORY and grow())
+                if memory > (MEMORY if alone else SHARED_MEMORY):
                     self._overrun = _too_large() if alone else _Crowded()
                 elif cpu > CPU_SECONDS:
                     self._overrun = _Stopped(_too_slow(CPU_SECONDS))
@@ -162,18 +168,25 @@ class _Pool:
         raise ImageError(refusal)
 
     def _decode(self, job: tuple[Any, ...]) -> Any:
-        try:
-            return self._run(job, alone=False)
-        except _Crowded:
-            with self._large:
-                return self._run(job, alone=True)
+        with contextlib.ExitStack() as large:
 
-    def _run(self, job: tuple[Any, ...], alone: bool) -> Any:
+            def grow() -> bool:
+                if free := self._large.acquire(blocking=False):
+                    large.callback(self._large.release)
+                return free
+
+            try:
+                return self._run(job, grow)
+            except _Crowded:
+                with self._large:
+                    return self._run(job, grow=lambda: True)
+
+    def _run(self, job: tuple[Any, ...], grow: Callable[[], bool]) -> Any:
         with contextlib.ExitStack() as place:
             place.enter_context(self._places)
             worker = self._take()
             try:
-                answer = worker.run(job, alone, self.polite, give_way=place.close)
+                answer = worker.run(job, self.polite, place.close, grow)
             except BaseException:
                 worker.close()
                 raise

@@ -1,5 +1,6 @@
 """No file stops the program or another file."""
 
+import contextlib
 import io
 import struct
 import subprocess
@@ -70,6 +71,25 @@ def test_a_greedy_file_is_stopped(monkeypatch, pdf):
     monkeypatch.setattr(workers, "MEMORY", 200_000_000)
     with pytest.raises(ImageError, match=r"0\.2 GB of memory|too much memory"):
         read_image(pdf("/X Do", *["/X Do " * 10] * 8, "0 0 9 9 re f"))
+
+
+@pytest.mark.parametrize("crowded", [False, True])
+def test_a_large_file_starts_again_only_if_another_has_the_memory(monkeypatch, pool, crowded):
+    started, take = [], pool._take
+    monkeypatch.setattr(workers, "SHARED_MEMORY", 0)
+
+    def counted():
+        started.append(take())
+        return started[-1]
+
+    monkeypatch.setattr(pool, "_take", counted)
+    with ThreadPoolExecutor() as threads:
+        with pool._large if crowded else contextlib.nullcontext():
+            large = threads.submit(read_image, ENDLESS.replace(b"999999", b"9"))
+            while not started or started[0]._process.poll() is None:
+                time.sleep(0.01)
+        assert large.result().width == 2048
+    assert (len(started), pool._large.locked()) == (1 + crowded, False)
 
 
 def test_endless_files_in_every_place_hold_up_no_other(monkeypatch, pool):
