@@ -40,6 +40,24 @@ def all_series(figure):
     return [series for panel in panels_of(figure) for series in panel.series if series.data.length]
 
 
+@pytest.mark.parametrize(("places", "last"), [(("a", "b"), 1.4), (("a", "Total"), 3)])
+def test_a_total_is_a_bar_if_it_is_no_sum_or_the_picture_has_one(places, last):
+    figure = with_table(chart(count=1, places=places), f"x,n\na,1\nb,2\nTotal,{last}\n")
+    assert drawn(figure) == [("n", ["a", "b", "Total"], [1, 2, last])]
+
+
+def test_five_digits_are_numbers_where_nothing_speaks_of_dates():
+    assert drawn(with_table(lines(), "updates,n\n45293,1\n45325,2\n")) == [("n", [45293, 45325], [1, 2])]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_file_past_the_limit_is_refused_and_not_cut_off(tmp_path, monkeypatch, encoding):
+    monkeypatch.setattr("plot2api_jax.figure.table.sheet.MAX_BYTES", 102)
+    (file := tmp_path / "long.csv").write_text("x,n\n" + "".join(f"ää{n},1\n" for n in range(30)), encoding=encoding)
+    with pytest.raises(DataError, match="is larger than"):
+        with_table(chart(), file)
+
+
 def test_the_long_form_gives_the_same_chart_for_every_mark():
     marks = set()
     for seed in range(250):
@@ -122,6 +140,10 @@ def test_dates_get_a_date_axis_and_their_order(days):
         (lines(), 'x,n\n"1,3\n2,4\n', "quotation mark"),
         (lines(), "x,n\n", "no rows"),
         (chart("pie", 1), "x,n\na,1\nb,2\nTotal,3\n", "line 4 is a total"),
+        (chart(), "x,n\na,1.5\nb,2\nTotal,3.5\n", "line 4 is a total"),
+        (chart("box", 1), "who,n\na,1\nb,2\nSum,3\n", "line 4 is a total"),
+        (lines(), "Date,n\n45293,1\n45325,2\n", "45293 on line 2 may be a spreadsheet's number for 2024-01-02"),
+        (chart("line", 1, ("2020-01-01", "2020-01-02"), "date"), "when,n\n45293.5,1\n45325,2\n", "for 2024-01-02"),
         (chart(), "x,n,m\n,1,2\n", "nothing under 'x'"),
         (lines(), "x,n\n1,1e200\n", "more than a chart can hold"),
         (lines(), b"PK\x03\x04", "save the sheet as CSV"),

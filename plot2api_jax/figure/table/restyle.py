@@ -2,7 +2,9 @@
 
 import collections
 import dataclasses
+import datetime
 import itertools
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -15,6 +17,8 @@ GRIDS = ("heatmap", "contour", "surface")
 # These have a slot for each place, so a few numbers or dates are names to them.
 SLOTTED = ("bar", "pie", "box", "violin", "heatmap", "interval", "span", "events")
 _MOST_SLOTS = 40
+_DATE = re.compile(r"(?<![a-z])(dates?|datum|fecha)(?![a-z])", re.IGNORECASE)
+_DAY_NUMBER = re.compile(r"[2-5]\d{4}([.,]\d+)?")  # 1954 to 2064
 _ENDS = ("value", "base", "low", "high", "q1", "q3")
 _SPARE_COLOURS = (
     *("#1f77b4", "#ff7f0e", "#2ca02c", "#d62728", "#9467bd", "#8c564b", "#e377c2", "#7f7f7f", "#bcbd22", "#17becf"),
@@ -44,6 +48,12 @@ def read_places(sheet: Sheet, column: Column, mark: str, old: Sequence[Any], dat
         return cells, dated
     if "" in cells:
         raise sheet.error(f"line {column.lines[cells.index('')]} has numbers but nothing under {column.header!r}")
+    if (dated or _DATE.search(column.header)) and all(map(_DAY_NUMBER.fullmatch, cells)):
+        day = datetime.date(1899, 12, 30) + datetime.timedelta(int(cells[0][:5]))
+        raise sheet.error(
+            f"{cells[0]} on line {column.lines[0]} may be a spreadsheet's number for {day}; format the column as dates"
+            + ("" if dated else ", or rename it")
+        )
     if mark == "pie" or (mark in SLOTTED and named and not dated and len(set(cells)) <= _MOST_SLOTS):
         return (numbers(sheet, column) if old and not named and all(map(is_number, cells)) else cells), False
     # One word among many numbers is a slip, which `numbers` points out.

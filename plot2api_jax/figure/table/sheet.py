@@ -91,6 +91,7 @@ def _decode(content: bytes, name: str) -> tuple[str, str]:
     """The text, and its encoding."""
     if content.startswith(_WORKBOOKS):
         raise DataError(f"{name} is a workbook; save the sheet as CSV (in Excel, 'CSV UTF-8') and pass that")
+    _check_length(content, name)
     matches = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10)
     # Its ranking goes by the look of words, and a table has few.
     match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
@@ -99,9 +100,13 @@ def _decode(content: bytes, name: str) -> tuple[str, str]:
     return str(match), match.encoding.replace("_", "-")
 
 
-def _parse(text: str, name: str) -> Sheet:
-    if len(text) >= MAX_BYTES:
+def _check_length(content: str | bytes, name: str) -> None:
+    if len(content) > MAX_BYTES:
         raise DataError(f"{name} is larger than {MAX_BYTES >> 20} MB")
+
+
+def _parse(text: str, name: str) -> Sheet:
+    _check_length(text, name)
     text = re.sub(r"(?m)^```\w*\s*?$", "", text.removeprefix("\ufeff").rstrip("\x1a"))
     declared = re.match(r'"?sep=(.)"?[ ,;]*(?=[\r\n])', text)
     text = text[declared.end() :] if declared else text

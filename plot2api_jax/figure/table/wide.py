@@ -3,6 +3,7 @@
 import collections
 import dataclasses
 import itertools
+import math
 import re
 from typing import Any
 
@@ -78,10 +79,26 @@ def _filling(sheet: Sheet, panel: Panel) -> Filling:
         raise sheet.error(
             f"a chart of {mark} marks takes the long form, with the columns {NEEDS[mark].replace(' ', ',')}"
         )
+    _check_no_total(sheet, panel)
     try:
         return read(sheet, panel)
     except DataError as error:
         raise DataError(f"{error}. This {mark} chart takes {_SHAPES[mark]}") from None
+
+
+def _check_no_total(sheet: Sheet, panel: Panel) -> None:
+    """A bar or a grid's row may be a Total if it is no sum, such as everybody's rate, or if the picture has one."""
+    style, (first, others) = _primary(panel)[0], _split(sheet)
+    if not _TOTAL.fullmatch(first.cells[-1]):
+        return
+    if style.mark in ("bar", "heatmap", *_RANGES):
+        columns = ([value or 0 for value in numbers(sheet, column)] for column in others if is_numeric(column))
+        summed = any(len(rest) > 1 and last and math.isclose(sum(rest), last, rel_tol=0.01) for *rest, last in columns)
+        if not summed or any(_TOTAL.fullmatch(str(old).strip()) for old in (*style.data.place, *style.data.row)):
+            return
+    raise sheet.error(
+        f"line {first.lines[-1]} is a total, which would be drawn as one more row; delete it, or rename it to draw it"
+    )
 
 
 def _headed(sheet: Sheet, mark: str) -> Sheet:
@@ -152,8 +169,6 @@ def _is_grouping(column: Column) -> bool:
 
 def _placed(sheet: Sheet, panel: Panel) -> Filling:
     old, (first, others) = _primary(panel), _split(sheet)
-    if old[0].mark != "bar" and _TOTAL.fullmatch(first.cells[-1]):
-        raise sheet.error(f"line {first.lines[-1]} is a total, which would be drawn as one more place; delete it")
     places, dated = _places(sheet, first, panel)
     everything = list(range(len(places)))
     errors: dict[int, Column] = {}
