@@ -1,5 +1,6 @@
 """ggplot2 scripts run without warnings or messages, and `ggplot_build` finds in them what is described."""
 
+import itertools
 import re
 
 import pytest
@@ -46,6 +47,34 @@ def test_loose_ends_and_files_are_drawn_as_described(tmp_path):
 def test_messy_figures_run(tmp_path):
     results = run([write(messy_figure(seed), "ggplot2") for seed in SEEDS], tmp_path, only_run=True)
     assert {seed: result["error"] for seed, result in zip(SEEDS, results, strict=True) if "error" in result} == {}
+
+
+def test_labels_of_lying_groups_stand_at_their_bars(tmp_path):
+    def grouped(places, scale):
+        tables = [Table(place=places, value=values) for values in ([3, 4, 5], [6, None, 8])]
+        series = [Series(mark="bar", lying=True, value_format="{:g}", data=table) for table in tables]
+        return write(Figure(panels=[Panel(series=series, y=Axis(scale=scale))]), "ggplot2")
+
+    check = """
+    bars <- na.omit(layer_data(last_plot(), 1)[c("x", "y")])
+    words <- na.omit(layer_data(last_plot(), 2)[c("x", "y")])
+    stopifnot(nrow(words) == 5, anyDuplicated(words$y) == 0)
+    stopifnot(abs(as.numeric(bars$y)[order(bars$x)] - as.numeric(words$y)[order(words$x)]) < 1e-6)
+    last_plot()
+    """
+    kinds = {"category": ["a", "b", "c"], "linear": [1, 10, 1000], "date": ["2024-01-01", "2024-01-03", "2024-02-01"]}
+    results = run([grouped(places, scale) + check for scale, places in kinds.items()], tmp_path, only_run=True)
+    assert [result.get("error") for result in results] == [None] * 3
+
+
+def test_stacks_with_gaps_or_past_their_limits_raise_no_warning(tmp_path):
+    scripts = []
+    for mark, projection in itertools.product(("bar", "area"), ("cartesian", "polar")):
+        tables = [Table(place=[0, 100, 400], value=values) for values in ([3, 4, 5], [6, None, 8])]
+        series = [Series(mark=mark, stacked=True, value_format="{:g}", data=table) for table in tables]
+        panel = Panel(series=series, projection=projection, x=Axis(limits=(50, 200)), y=Axis(limits=(1, 4)))
+        scripts.append(write(Figure(panels=[panel]), "ggplot2"))
+    assert [result.get("error") for result in run(scripts, tmp_path, only_run=True)] == [None] * 4
 
 
 def test_the_comparison_notices_a_change(tmp_path):

@@ -25,6 +25,12 @@ def is_column(site: Site) -> bool:
     return rises and not site.series.second_axis and "base" not in site.frame
 
 
+def can_dodge(site: Site) -> bool:
+    """`geom_text` has no orientation, so it is dodged along y only if that axis is discrete."""
+    astray = site.series.lying and site.label() and not (site.worded and site.along.levels)
+    return is_column(site) and not astray
+
+
 def bar(site: Site) -> list[Geom]:
     series, frame, slot = site.series, site.frame, site.layer.slots[0]
     share = min(series.width, 1.0) if series.width else None
@@ -39,27 +45,27 @@ def bar(site: Site) -> list[Geom]:
         spots: Options = {"x": site.place, "y": middle or high}
         if site.layer.dodged:
             spots["group"] = site.key
-        return geoms + _on_bars(site, spots, _beside(site), inside=bool(middle))
+        return geoms + _on_bars(site, spots, GROUP_WIDTH, inside=bool(middle))
     width = None
     if "offset" in frame:
         width = site.along.width((share or GROUP_WIDTH) * site.spacing / slot.count)
     elif share or (site.layer.dodged and not (site.worded and site.along.levels)):
         width = site.along.width((share or COLUMN_WIDTH) * site.spacing)
     position: Any = None
-    beside = _beside(site, share or COLUMN_WIDTH)
     if series.stacked:
         position = call("position_fill" if series.percent else "position_stack", reverse=True)
-    elif site.layer.dodged:
-        position = beside if site.along.downward else "dodge"
+    elif site.layer.dodged and "offset" not in frame:
+        position = _beside(site, share or COLUMN_WIDTH) if site.along.downward else "dodge"
     elif "offset" in frame or not site.worded or len(set(site.cells("place"))) < len(site.cells("place")):
         position = None if site.layer.facets and site.worded and "offset" not in frame else "identity"
     gaps = site.gaps("value") if site.layer.dodged else {}
     options = {"position": position, "width": width, **site.orientation(), **gaps}
     spots = site.xy | {"group": site.key if site.layer.dodged or series.stacked else None}
-    return [site.geom("col", site.xy, solid(site), **options), *_on_bars(site, spots, beside, inside=series.stacked)]
+    above = _on_bars(site, spots, share or COLUMN_WIDTH, inside=series.stacked)
+    return [site.geom("col", site.xy, solid(site), **options), *above]
 
 
-def _beside(site: Site, share: float = GROUP_WIDTH) -> Any:
+def _beside(site: Site, share: float) -> Any:
     return site.dodge(share) if site.layer.dodged and "offset" not in site.frame else None
 
 
@@ -81,8 +87,8 @@ def _blocks(site: Site, ends: Options, **options: Any) -> Geom:
     return site.geom("rect", {"xmin": sides[0], "xmax": sides[1], **ends}, solid(site), **options)
 
 
-def _on_bars(site: Site, spots: Options, position: Any, inside: bool) -> list[Geom]:
-    geoms = []
+def _on_bars(site: Site, spots: Options, share: float, inside: bool) -> list[Geom]:
+    geoms, position = [], _beside(site, share)
     if "low" in site.frame:
         width = site.along.width(0.2 * site.spacing / (site.layer.slots[0].count if "offset" in site.frame else 1))
         aes = {"x": spots["x"], **site.ends(), "group": spots.get("group") if position else None}
@@ -90,6 +96,9 @@ def _on_bars(site: Site, spots: Options, position: Any, inside: bool) -> list[Ge
         geoms.append(site.geom("errorbar", aes, **options))
     if site.series.stacked:
         position = call("position_fill" if site.series.percent else "position_stack", vjust=0.5, reverse=True)
+    elif position and site.along.downward:
+        # Text has no width of its own, and ggplot2 warns if it gets a negative one, so its groups are reversed instead.
+        position, spots = site.dodge(-share), spots | {"group": Raw(f"-as.integer({site.key})")}
     white = inside and all(is_dark(series.colour) for series in site.layer.series)
     return geoms + labels(site, spots, inside=inside, position=position, colour="white" if white else None)
 

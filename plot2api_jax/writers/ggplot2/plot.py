@@ -99,7 +99,7 @@ class Plot:
             self.panel, layer, Frame("", dict.fromkeys(layer.columns, "")), along, across, self.looks, self.data
         )
         added: list[Part] = [{} for _ in layer.all_series]
-        by_hand = not layer.dodged or (series.mark == "bar" and not amounts.is_column(site))
+        by_hand = not layer.dodged or (series.mark == "bar" and not amounts.can_dodge(site))
         for index, one in enumerate(layer.all_series):
             slot = layer.slots[index % len(layer.slots)]
             if by_hand and any(other.count > 1 for other in layer.slots):
