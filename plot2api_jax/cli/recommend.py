@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from plot2api_jax.cli.options import add_adapter_options, add_dtype_option
+from plot2api_jax.cli.process import loading_models
 from plot2api_jax.errors import ConfigError, ImageError
 from plot2api_jax.recommend.display import printable
 
@@ -54,11 +55,12 @@ def run(args: argparse.Namespace) -> int:
     inputs = [found for name in args.images for found in _find(name)]
     _check(args, inputs)
 
-    from plot2api_jax.recommend.recommender import Recommender
+    with loading_models(shipped=not (args.adapter or args.dtype)):
+        from plot2api_jax.recommend.recommender import Recommender
 
-    recommender = Recommender(
-        args.language, library=args.library, adapter=args.adapter, backbone=args.backbone, dtype=args.dtype
-    )
+        recommender = Recommender(
+            args.language, library=args.library, adapter=args.adapter, backbone=args.backbone, dtype=args.dtype
+        )
     results = recommender.recommend_many(
         (source for _, source in inputs if not isinstance(source, ImageError)),
         top=None if args.all else args.top or 5,

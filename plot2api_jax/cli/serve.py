@@ -4,6 +4,7 @@ import argparse
 import contextlib
 
 from plot2api_jax.cli.options import add_adapter_options, add_dtype_option
+from plot2api_jax.cli.process import loading_models
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,9 +19,10 @@ def run(args: argparse.Namespace) -> int:
 
     # The port comes first: a clash should not wait for the model to load.
     with listen(args.host, args.port) as listener:
-        from plot2api_jax.web.server import load_recommenders, serve
+        with loading_models(shipped=not (args.adapter or args.dtype)):
+            from plot2api_jax.web.server import load_recommenders, serve
 
-        recommenders = load_recommenders(args.language, args.adapter, args.backbone, args.dtype)
+            recommenders = load_recommenders(args.language, args.adapter, args.backbone, args.dtype)
         with contextlib.suppress(KeyboardInterrupt):
             serve(recommenders, listener, args.host, ready=f"Ready at {page_url(listener)} (Ctrl+C stops it)")
     return 0

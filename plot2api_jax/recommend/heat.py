@@ -14,7 +14,8 @@ _CELLS = 6
 
 def heat(evidence: Float[np.ndarray, "rows columns *outputs"]) -> Heat:
     """Evidence is known up to a constant, so the typical place counts as none and the best as 1."""
-    above = np.maximum(evidence - np.median(evidence, axis=(0, 1)), 0)
+    ranked = np.sort(evidence.reshape(-1, *evidence.shape[2:]), 0)  # `np.median` would import NumPy's masked arrays
+    above = np.maximum(evidence - (ranked[len(ranked) // 2] + ranked[(len(ranked) - 1) // 2]) / 2, 0)
     best = above.max((0, 1))
     return above / np.where(best, best, 1)
 

@@ -28,8 +28,9 @@ from plot2api_jax.recommend.result import Answer, PanelAnswer, Recommendation
 from plot2api_jax.recommend.scorer import Scorer
 from plot2api_jax.recommend.scripts import is_described, language_for, library_for, sample_script
 
-# While one thread waits for the model, the others decode.
-_THREADS = 3
+# While one thread waits for the model, the others decode. Each costs memory, so there are no more than cores.
+_THREADS = 3 if (os.process_cpu_count() or 1) > 2 else 2
+_AHEAD = 4  # so that a slow picture leaves no thread idle
 _FILES = (str, bytes, os.PathLike)
 Names = str | Iterable[str]
 
@@ -258,13 +259,16 @@ def _check_top(top: int | None) -> None:
 def _in_threads[Result](work: Callable[[Any], Result], items: Iterable[Any]) -> Iterator[Result]:
     """`Executor.map` would take in all the items first."""
     pending: collections.deque[Future[Result]] = collections.deque()
-    with ThreadPoolExecutor(_THREADS) as pool:
+    pool = ThreadPoolExecutor(_THREADS)
+    try:
         for item in items:
             pending.append(pool.submit(work, item))
-            if len(pending) == _THREADS:
+            if len(pending) == _AHEAD:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _fractions(box: Sequence[int], picture: Image.Image) -> Box:

@@ -6,6 +6,7 @@ import os
 import shutil
 import sys
 import tempfile
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -16,10 +17,11 @@ from plot2api_jax.runtime.conversion import Build, convert
 from plot2api_jax.runtime.sessions import GRAPH, WEIGHTS, Program
 
 # Raise this when a change to the converter or to a model's code makes another graph from the same weights.
-CONVERTER_VERSION = 3
+CONVERTER_VERSION = 4
 # So many entries stay for each name: installs of different releases share a cache.
 KEPT = 4
 _CHECKSUM = "checksum"
+_guesses: dict[str, tuple[Path, Future[Program | None]]] = {}
 
 
 def compiled(name: str, key: str, build: Build) -> Program:
@@ -27,13 +29,13 @@ def compiled(name: str, key: str, build: Build) -> Program:
 
     `build` is called only if the cache lacks a whole copy, and then in another process: see `convert`.
     """
-    versions = (__version__, CONVERTER_VERSION, onnxruntime.__version__)
-    label = hashlib.sha256(repr((key, versions)).encode()).hexdigest()[:32]
+    label = _release() + _hashed((key, _versions()))[:24]
+    guess, loading = _guesses.pop(name, (None, None))
     with contextlib.ExitStack() as stack:
         try:
             entry = storage.cache_dir("onnx", name) / label
-            if _is_whole(entry):
-                return Program(entry / GRAPH)
+            if program := loading.result() if loading and guess == entry else _load(entry):
+                return program
             stack.enter_context(storage.locked(entry.parent, wait=True))
         except OSError:  # a read-only cache
             entry = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)), label)
@@ -42,12 +44,41 @@ def compiled(name: str, key: str, build: Build) -> Program:
         return Program(entry / GRAPH)
 
 
+def preload(name: str) -> None:
+    """Starts to load this release's newest entry, which the next `compiled` takes if it is the one asked for.
+
+    Loading needs no interpreter, so it can go on beside the imports that it takes to learn the key.
+    """
+    with contextlib.suppress(OSError, ValueError):  # there is none
+        entry = max(storage.cache_dir("onnx", name).glob(f"{_release()}*"), key=os.path.getmtime)
+        pool = ThreadPoolExecutor(1)
+        _guesses[name] = entry, pool.submit(_load, entry)
+        pool.shutdown(wait=False)
+
+
 def digest(weights: dict[str, np.ndarray]) -> str:
     """For a key. It reads every value, so it suits an adapter's weights and not a backbone's."""
     total = hashlib.sha256()
     for path, array in sorted(weights.items()):
         total.update(f"{path} {array.shape}".encode() + array.tobytes())
     return total.hexdigest()
+
+
+def _versions() -> tuple[str | int, ...]:
+    return __version__, CONVERTER_VERSION, onnxruntime.__version__
+
+
+def _release() -> str:
+    """How the names of this release's entries start."""
+    return _hashed(_versions())[:8]
+
+
+def _hashed(value: tuple) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()
+
+
+def _load(entry: Path) -> Program | None:
+    return Program(entry / GRAPH) if _is_whole(entry) else None
 
 
 def _make(entry: Path, name: str, build: Build) -> None:

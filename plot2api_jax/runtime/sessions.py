@@ -1,5 +1,6 @@
 """Running an ONNX file on a CPU that other models share."""
 
+import functools
 import os
 from pathlib import Path
 
@@ -12,7 +13,7 @@ GRAPH, WEIGHTS = "model.onnx", "weights"
 
 def cores() -> int:
     """Those that this process may use. By itself onnxruntime counts the machine's."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def session_options() -> onnxruntime.SessionOptions:
@@ -37,11 +38,21 @@ def save_optimised(graph: bytes, folder: Path, level: onnxruntime.GraphOptimizat
     return folder / GRAPH
 
 
+@functools.cache
+def _share_an_arena() -> None:
+    """With an arena each, every model would keep the memory of its own largest run."""
+    kind, memory = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, onnxruntime.OrtMemType.DEFAULT
+    onnxruntime.create_and_register_allocator(onnxruntime.OrtMemoryInfo("Cpu", kind, 0, memory), None)
+
+
 class Program:
     """A function from one array to a list of them. Threads may share it."""
 
     def __init__(self, file: Path) -> None:
-        self._session = onnxruntime.InferenceSession(file, session_options(), ["CPUExecutionProvider"])
+        _share_an_arena()
+        options = session_options()
+        options.add_session_config_entry("session.use_env_allocators", "1")
+        self._session = onnxruntime.InferenceSession(file, options, ["CPUExecutionProvider"])
         self._input = self._session.get_inputs()[0].name
 
     @property

@@ -9,7 +9,7 @@ import pytest
 
 from plot2api_jax import storage
 from plot2api_jax.errors import AdapterError, Plot2ApiError
-from plot2api_jax.runtime import Model, cache, compiled, conversion, digest
+from plot2api_jax.runtime import Model, cache, compiled, conversion, digest, preload
 
 MATRIX = np.random.default_rng(0).normal(size=(64, 64)).astype(np.float32)
 X = np.random.default_rng(1).normal(size=(1, 64)).astype(np.float32)
@@ -90,9 +90,24 @@ def test_a_damaged_entry_is_made_again(name, damage, conversions, entries):
     content[len(content) // 2] ^= 64
     if damage != "gone":
         file.write_bytes(content if damage == "one bit" else content[: len(content) // 2])
+    preload("product")
     check(2)
     check(2)
     assert len(conversions) == 2
+
+
+@pytest.mark.parametrize(("factor", "loads"), [(3, 1), (2, 2)])
+def test_a_preloaded_entry_serves_only_its_own_key(factor, loads, conversions, entries, monkeypatch):
+    preload("product")  # with nothing to load yet
+    check(2)
+    os.utime(next(entries.glob("*/")), (0, 0))
+    check(3)
+    loaded, program = [], cache.Program
+    monkeypatch.setattr(cache, "Program", lambda file: loaded.append(file) or program(file))
+    preload("product")
+    cache._guesses["product"][1].result()
+    check(factor)
+    assert (len(loaded), len(conversions)) == (loads, 2)
 
 
 def test_only_the_newest_entries_stay(conversions, entries):

@@ -72,3 +72,13 @@ def test_a_file_s_pointwise_convolution_goes_to_8_bits(tmp_path, stride, in_8_bi
     assert (len(small) < file.stat().st_size / 3) == in_8_bits
     assert onnx.load_from_string(small).metadata_props == model.metadata_props
     np.testing.assert_allclose(run(small, pixels), run(file, pixels), atol=0.8 if in_8_bits else 1e-4)
+
+
+def test_a_large_product_is_scaled_by_its_own_kernel():
+    matrix, x = normal(256, 512), normal(8, 12, 256)
+    plain = converted(Model(lambda matrix, x: [x @ matrix], matrix, x[:1], x))
+    (output,) = native(plain)
+    assert "MatMulInteger" not in {node.kind for node in ordered([output])}
+    y, expected = (run(serialize({"y": node}), x[:1]) for node in (output, *plain))
+    np.testing.assert_allclose(y, expected, atol=1e-4)
+    assert np.abs(y - x[:1] @ matrix).max() < 0.03 * np.abs(y).max()

@@ -70,6 +70,14 @@ def _normed_convolution(node: Node, kernel: Node, **_: Node) -> Node | None:
     return operation(f"{NATIVE}.MatMulIntegerToFloat", x, weights, step, scales, shape=node.shape, dtype=np.float32)
 
 
+def _scaled_product(node: Node, x: Node, weights: Node, zero: Node, scales: Node) -> Node | None:
+    """The sums are scaled while they are still in the processor's cache."""
+    if not (scales.is_constant and scales.shape == node.shape[-1:]):
+        return None
+    inputs = (x, weights, constant(1, np.float32), scales, zero)
+    return operation(f"{NATIVE}.MatMulIntegerToFloat", *inputs, shape=node.shape, dtype=np.float32)
+
+
 _SCORES = ("MatMul", ("Mul", ("Transpose", "q"), "scale"), ("Transpose", "k"))
 _MEAN_SQUARE = ("ReduceMean", ("Mul", "x", "x"), "axes")
 
@@ -78,4 +86,5 @@ _RULES: Rules = [
     (("Transpose", ("MatMul", ("Softmax", _SCORES), ("Transpose", "v"))), _attention),
     (("Mul", "x", ("Reciprocal", ("Sqrt", ("Add", _MEAN_SQUARE, "epsilon")))), _rms_norm),
     (("Transpose", ("Conv", ("Transpose", ("Relu", (_RMS_NORM, "x", "ones"))), "kernel")), _normed_convolution),
+    (("Mul", ("Cast", ("MatMulInteger", "x", "weights", "zero")), "scales"), _scaled_product),
 ]
