@@ -22,7 +22,7 @@ from plot2api_jax.runtime import Program, compiled
 _HEIGHT = 48  # of a line, as the recogniser takes it
 _DETECTED_PIXELS = (300_000, 560_000)
 _FAINTEST = 0.05  # the least likely lettering that the detector looks at
-_REACH = (3, 5)  # cells down and across
+_REACH = (5, 7)  # cells down and across; with less around them, markers pass for letters
 _WIDEST = 2400
 _BATCH_WIDTH = 960
 _loading = {"det": threading.Lock(), "rec": threading.Lock()}

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
+from jaxtyping import Bool
 
 from plot2api_jax.reading.boxes import Box, around, blobs, stretches
 from plot2api_jax.reading.colours import apart, commonest
 from plot2api_jax.reading.ocr import Patch
-from plot2api_jax.reading.scene import Pixels, Scene
+from plot2api_jax.reading.scene import Pixels, Plane, Scene
 
 MOST_LINES = 600
 
@@ -162,9 +163,7 @@ def _pieces(scene: Scene, patch: Patch) -> Iterator[Patch]:
     ink[ink.mean(1) > 0.92] = False
     ink[:, ink.mean(0) > 0.95] &= scene.sketched
     if not patch.angle:
-        box = bounds(patch)
-        keys = scene.mask("key", box.moved(-min(box.left, 0), 0)).mean(0)
-        ink[:, np.resize(keys, length) > np.maximum(lettering.mean(0), 0.2)] = False
+        ink[:, _strays(scene, bounds(patch), lettering)] = False
     bands = [
         band for band in stretches(ink.any(1), 0.1 * height) if band[0] < 0.65 * height and band[1] > 0.35 * height
     ]
@@ -175,6 +174,18 @@ def _pieces(scene: Scene, patch: Patch) -> Iterator[Patch]:
         rows = np.flatnonzero(ink[first:last, start:end].any(1)).tolist()
         if end > spare and start < length - spare and rows[-1] - rows[0] >= 3:
             yield within(patch, Box(start, first + rows[0], end, first + rows[-1] + 1))
+
+
+def _strays(scene: Scene, box: Box, lettering: Plane) -> Bool[np.ndarray, " length"]:
+    """The columns of a level patch that hold a legend's key, or what stands beside a tick label: its mark and title."""
+    keys, ticks, titles = (
+        np.resize(scene.mask(part, box.moved(-min(box.left, 0), 0)).mean(0), lettering.shape[1])
+        for part in ("key", "y_tick", "y_label")
+    )
+    strays = keys > np.maximum(lettering.mean(0), 0.2)
+    if ticks.sum() > max(titles.sum(), 0.5 * lettering.mean(0).sum()):
+        strays |= (titles > np.maximum(ticks, 0.1)) | (lettering.max(0) < 0.3)
+    return strays
 
 
 def padded(pixels: Pixels, piece: Patch) -> Pixels:
