@@ -46,6 +46,22 @@ def test_a_total_is_a_bar_if_it_is_no_sum_or_the_picture_has_one(places, last):
     assert drawn(figure) == [("n", ["a", "b", "Total"], [1, 2, last])]
 
 
+@pytest.mark.parametrize(
+    ("header", "row", "count", "limit"),
+    [
+        ("n", "1", 2_000_001, "2,000,000 lines"),
+        ("x" + ",n" * 16_384, "a,1", 1, "16,384 columns"),
+        ("x" + ",n" * 9_999, "a,1", 1_001, "10,000,000 cells"),
+        ("x,n", "a" * 10_001 + ",1", 1, "10000 characters"),
+        ("x,n", "a" * 200_000 + ",1", 1, "131,072 characters"),
+    ],
+    ids=["lines", "columns", "cells", "name", "cell"],
+)
+def test_a_table_past_a_limit_is_told_which(header, row, count, limit):
+    with pytest.raises(DataError, match=limit):
+        with_table(chart(), f"{header}\n" + f"{row}\n" * count)
+
+
 def test_five_digits_are_numbers_where_nothing_speaks_of_dates():
     assert drawn(with_table(lines(), "updates,n\n45293,1\n45325,2\n")) == [("n", [45293, 45325], [1, 2])]
 

@@ -19,6 +19,8 @@ def with_table(figure: Figure, table: TableSource) -> Figure:
         fillings = (read_long if is_long(sheet) else read_wide)(sheet, figure)
         new = Figure.model_validate(restyled(figure, fillings).model_dump())
     except ValidationError as error:
-        raise sheet.error(f"it is more than a chart can hold ({error.errors()[0]['msg']})") from None
+        # A place may be a number or a word, so a long word also fails as a number.
+        cause = min(error.errors(), key=lambda fault: not fault["type"].endswith("too_long"))
+        raise sheet.error(f"it is more than a chart can hold ({cause['msg']})") from None
     point_to_file(new, sheet)
     return new

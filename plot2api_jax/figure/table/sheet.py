@@ -12,8 +12,11 @@ from typing import Any, NamedTuple
 import charset_normalizer
 
 from plot2api_jax.errors import DataError
+from plot2api_jax.figure.series import MOST_ROWS
 
 MAX_BYTES = 20 * 2**20
+# A line or a column takes far more memory than its bytes, and short rows are filled up to the header's width.
+MAX_COLUMNS, MAX_CELLS = 16_384, 10_000_000
 # A spreadsheet runs a cell that starts with one of these, and may start a cell at any separator.
 _FORMULA = r"""(?=['"\s]*[=+\-@\uff1d\uff0b\uff0d\uff20])"""
 _UNGUARDED = re.compile(r"(^|[;\t\r\n])" + _FORMULA)
@@ -107,6 +110,8 @@ def _check_length(content: str | bytes, name: str) -> None:
 
 def _parse(text: str, name: str) -> Sheet:
     _check_length(text, name)
+    if max(map(text.count, "\r\n")) > MOST_ROWS:
+        raise DataError(f"{name} has more than {MOST_ROWS:,} lines")
     text = re.sub(r"(?m)^```\w*\s*?$", "", text.removeprefix("\ufeff").rstrip("\x1a"))
     declared = re.match(r'"?sep=(.)"?[ ,;]*(?=[\r\n])', text)
     text = text[declared.end() :] if declared else text
@@ -114,11 +119,14 @@ def _parse(text: str, name: str) -> Sheet:
     delimiter = declared[1] if declared else max("\t;|,", key=lambda mark: _regularity(text[:20_000], mark))
     try:
         rows = _without_margins(_rows(text, delimiter, strict=True))
-    except csv.Error:
-        raise DataError(f"{name}: a quotation mark is not closed, or a cell goes on after it") from None
+    except csv.Error as error:
+        fault = f"has more than {csv.field_size_limit():,} characters" if "limit" in str(error) else "goes on after it"
+        raise DataError(f"{name}: a quotation mark is not closed, or a cell {fault}") from None
     if len(rows) < 2:
         raise DataError(f"{name} has no rows under its header")
     (header_line, header), *body = rows
+    if len(header) > MAX_COLUMNS or len(header) * len(body) > MAX_CELLS:
+        raise DataError(f"{name} has more than {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells, with the empty ones")
     body = [(line, cells) for line, cells in body if cells != header or not _has_words(header[1:])]
     for line, cells in body:
         if any(cells[len(header) :]):
