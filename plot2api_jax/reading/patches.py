@@ -163,7 +163,9 @@ def _pieces(scene: Scene, patch: Patch) -> Iterator[Patch]:
     ink[ink.mean(1) > 0.92] = False
     ink[:, ink.mean(0) > 0.95] &= scene.sketched
     if not patch.angle:
-        ink[:, _strays(scene, bounds(patch), lettering)] = False
+        # The mask may stop short of a last digit, but that is neither as flat as a tick's mark nor as tall as its axis.
+        ruled = (tall < 0.2 * height) | (top == 0) | (top + tall == height)
+        ink &= ~_strays(scene, bounds(patch), lettering, ruled[labels])
     bands = [
         band for band in stretches(ink.any(1), 0.1 * height) if band[0] < 0.65 * height and band[1] > 0.35 * height
     ]
@@ -176,15 +178,15 @@ def _pieces(scene: Scene, patch: Patch) -> Iterator[Patch]:
             yield within(patch, Box(start, first + rows[0], end, first + rows[-1] + 1))
 
 
-def _strays(scene: Scene, box: Box, lettering: Plane) -> Bool[np.ndarray, " length"]:
-    """The columns of a level patch that hold a legend's key, or what stands beside a tick label: its mark and title."""
+def _strays(scene: Scene, box: Box, lettering: Plane, ruled: Bool[np.ndarray, "_ _"]) -> Bool[np.ndarray, "..."]:
+    """Where a level patch holds a legend's key, or what stands beside a tick label: its mark and title."""
     keys, ticks, titles = (
         np.resize(scene.mask(part, box.moved(-min(box.left, 0), 0)).mean(0), lettering.shape[1])
         for part in ("key", "y_tick", "y_label")
     )
     strays = keys > np.maximum(lettering.mean(0), 0.2)
     if ticks.sum() > max(titles.sum(), 0.5 * lettering.mean(0).sum()):
-        strays |= (titles > np.maximum(ticks, 0.1)) | (lettering.max(0) < 0.3)
+        return strays | (titles > np.maximum(ticks, 0.1)) | (ruled & (lettering.max(0) < 0.3))
     return strays
 
 

@@ -36,7 +36,7 @@ class Scene:
     def box(self) -> Box:
         return Box(0, 0, self.pixels.shape[1], self.pixels.shape[0])
 
-    @property
+    @functools.cached_property
     def cell(self) -> float:
         """The side of a mask's cell, in pixels: about how far a mask may be out."""
         return float(np.sqrt(self.box.area / np.prod(self.masks.shape[:2])))
@@ -50,13 +50,17 @@ class Scene:
         """How likely each pixel is to be in a word."""
         return cv2.resize(sum(self.coarse(role) for role in WORDS), self.pixels.shape[1::-1])
 
+    @functools.cached_property
+    def _planes(self) -> Float[np.ndarray, "parts rows columns"]:
+        return np.ascontiguousarray(self.masks.transpose(2, 0, 1))
+
     def coarse(self, part: str) -> Float[np.ndarray, "rows columns"]:
-        return np.ascontiguousarray(self.masks[..., PARTS.index(part)])
+        return self._planes[PARTS.index(part)]
 
     def mask(self, part: str, box: Box | None = None) -> Plane:
         """How likely each pixel of the box, or of the whole scene, is to be in the part."""
         rows, columns = (box or self.box).slices
-        down, across = np.divide(self.masks.shape[:2], self.pixels.shape[:2])
+        down, across = self.masks.shape[0] / self.pixels.shape[0], self.masks.shape[1] / self.pixels.shape[1]
         to_cells = np.array(
             [[across, 0, (columns.start + 0.5) * across - 0.5], [0, down, (rows.start + 0.5) * down - 0.5]]
         )
