@@ -24,6 +24,11 @@ def read_scale(scene: Scene, own: Surround, role: str) -> Scale:
         words = below if len(below) >= len(words) / 2 else [word for word in words if word not in below]
     margin = 4 * scene.cell
     words = [word for word in words if word.box.gaps(box)[upright] < margin]
+    inside = [word for word in words if box.grown(-word.size).holds(word.box.x, word.box.y)]
+    if len(inside) < len(words) / 2:  # labels of marks, which the masks took for ticks
+        words = [word for word in words if word not in inside]
+        for word in inside:
+            word.role = "value"
     for word in words:
         word.used = True
     labels = tick_labels(words if upright else [part for word in words for part in _parted(word)], upright=upright)

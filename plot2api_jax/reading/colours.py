@@ -103,6 +103,11 @@ def opaque(seen: Colour, paper: Colour, opacity: float) -> Colour:
     return np.clip(paper + (seen - paper) / opacity, 0, 255)
 
 
+def veiled(colour: Colour, paper: Colour) -> Colour:
+    """As it shows through a legend, which matplotlib makes 80% opaque."""
+    return paper + 0.2 * (colour - paper)
+
+
 def usual(ink: Colour, tolerance: float = 14) -> Colour:
     """Smoothing dulls a thin stroke, so one that is near a usual colour is taken to be it."""
     gaps = apart(_USUAL, ink)

@@ -77,8 +77,9 @@ def _family(plot: Plot, whole: float) -> str | None:
     best = max(votes, key=votes.__getitem__)
     if best not in named and plot.scene.sketched and {"line", "step", "point", "stem", "errors"} & set(plot.named):
         return None  # the segmenter takes the paper between a sketch's strokes for a hollow shape
-    if best == "violin" and best not in named and "point" in plot.named:  # large bubbles
-        plot.pool("point", ("point", "violin"))
+    crowded = best == "violin" or (best == "area" and plot.weight("point") > 0.5 * amounts[best])
+    if crowded and best not in named and "point" in plot.named:  # large bubbles
+        plot.pool("point", ("point", best))
         return None
     if best not in named and best != "area" and amounts[best] < whole * (0.3 if best in ("cells", "field") else 0.06):
         return None
@@ -112,13 +113,14 @@ def _marks(plot: Plot, family: str | None) -> list[Series]:
         found += _bars(plot)
     filled = bool(found)
     lined = seen(plot.amount("line", 0.3), 25 if filled else 6, "line", "step", "density", "fit", "errors")
-    drawn = lines.read(plot, find_strokes(plot), centres) if lined else []
+    drawn = lines.read(plot, find_strokes(plot) if lined else [], centres)
     banded = {"area", "band"} & set(plot.named) and plot.amount("area") > 0.01 * plot.width * plot.height / plot.cell**2
     if family == "area" or (family and banded):
         found += areas.read(plot)
     found += drawn
     rows = sum(series.data.length for series in drawn)
-    dotted = "point" in plot.named or ("errors" in plot.named and not filled and len(centres) > 2)
+    plain = sum(centre.chance > 0.6 for centre in centres) > 4 and not any(series.marker for series in drawn)
+    dotted = "point" in plot.named or (not filled and (plain or ("errors" in plot.named and len(centres) > 2)))
     if centres and (not found or (dotted and len(centres) > 0.15 * rows * any(s.marker for s in drawn))):
         found += points.read(plot, centres)
     return found
@@ -134,7 +136,6 @@ def _bars(plot: Plot) -> list[Series]:
     plot.boost("filled")
     plot = plot.turned() if lies > 0 else plot
     blocks = find_blocks(plot, plot.mask("filled"))
-    if binned > 0.5 and (plot.across.kind != "category" or plot.scene.sketched):
-        return histograms.read(plot, blocks)
     upright_blocks = [block._replace(box=block.box.turned()) for block in blocks] if plot.lying else blocks
-    return shapes.read_rectangles(plot.turned() if plot.lying else plot, upright_blocks) or bars.read(plot, blocks)
+    reader = histograms if binned > 0.5 and (plot.across.kind != "category" or plot.scene.sketched) else bars
+    return shapes.read_rectangles(plot.turned() if plot.lying else plot, upright_blocks) or reader.read(plot, blocks)

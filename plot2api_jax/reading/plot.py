@@ -112,11 +112,19 @@ class Plot:
     @functools.cached_property
     def lettered(self) -> Bool[np.ndarray, "height width"]:
         """Where words, legends and insets hide the marks."""
-        hidden = np.zeros(self.pixels.shape[:2], bool)
-        for box in [*(word.box for word in self.words if word.angle % 90 == 0), *self.covered]:
+        return self._within([*(word.box for word in self.words if word.angle % 90 == 0), *self.covered], 1)
+
+    @functools.cached_property
+    def veiled(self) -> Bool[np.ndarray, "height width"]:
+        """Where a legend or an inset may lie over the marks, with its margin."""
+        return self._within(self.covered, 3 * self.cell)
+
+    def _within(self, boxes: Sequence[Box], margin: float) -> Bool[np.ndarray, "height width"]:
+        inside = np.zeros(self.pixels.shape[:2], bool)
+        for box in boxes:
             if box.shared(self.box):
-                hidden[self.place_of(box).grown(1).slices] = True
-        return hidden
+                inside[self.place_of(box).grown(margin).slices] = True
+        return inside
 
     @functools.cached_property
     def wordy(self) -> Bool[np.ndarray, "height width"]:

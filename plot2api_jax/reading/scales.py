@@ -80,7 +80,9 @@ class Scale:
         if self.kind == "date":
             return [iso(round(day) if self.step(0) > 0.1 else day) for day in exact]
         slack = 0.12 if self.kind == "category" else min(2.5 * self.step(self.length / 2), 0.2)
-        if all(abs(value - round(value)) <= slack for value in exact) and self.kind != "log":
+        misses = np.subtract(exact, np.round(exact))
+        dodged = len(exact) > 1 and abs(np.median(misses)) > 4 * self.step(self.length / 2)
+        if (np.abs(misses) <= slack).all() and not dodged and self.kind != "log":
             whole = [round(value) for value in exact]
             named = self.kind == "category" and all(0 <= index < len(self.names) for index in whole)
             return [self.names[index] for index in whole] if named else [float(index) for index in whole]
@@ -194,6 +196,10 @@ def from_ticks(
     negative = max(slope * at + offset for at in places) <= abs(slope) * tolerance
     if kind == "linear" and negative and (slope > 0) == upright:
         slope, offset = -slope, -offset  # tick marks that were read as minus signs
+    for i in range(1, len(texts) - 1) if kind == "linear" else ():
+        # The numbers may yet name categories. Those at the ends can be such as "10+".
+        if texts[i][1:].strip() == str(round(slope * places[i] + offset)):
+            scale.names[i] = texts[i][1:].strip()
     forms = Counter(number.format for number, good in zip(printed, agree, strict=True) if number and good)
     form = next((form for form, _ in forms.most_common(1) if values is plain), None)
     multiplied = any(number.value != number.figures for number in printed if number)

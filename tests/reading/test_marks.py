@@ -66,6 +66,41 @@ def test_negative_bars_and_their_errors(read_back):
     )
 
 
+def test_a_bar_goes_on_under_a_legend(read_back):
+    def draw(ax):
+        ax.bar(REGIONS, [42, 30, 55, 95], color="#336699", label="All the sales")
+        ax.legend(loc="upper right", title="Kind\nof sale")
+
+    (series,) = read_back(draw, "bar").panels[0].series
+    assert series.data.value == approx([42, 30, 55, 95], abs=1)
+
+
+def test_floating_bars_keep_the_base_that_lies_on_the_axis(read_back):
+    bases = [30, 45, 38, 52]
+    (series,) = read_back(lambda ax: ax.bar(REGIONS, FIRST, bottom=bases), "bar").panels[0].series
+    assert (series.data.base, series.data.value) == (approx(bases, abs=1), approx(FIRST, abs=1))
+
+
+def test_points_side_by_side_in_a_category_stay_apart(read_back):
+    def draw(ax):
+        ax.scatter(np.arange(4) - 0.1, FIRST)
+        ax.scatter(np.arange(4) + 0.1, SECOND)
+        ax.set_xticks(range(4), REGIONS)
+
+    places = sorted(series.data.place for series in read_back(draw, "point").panels[0].series)
+    assert places == [approx(np.arange(4) - 0.1, abs=0.02), approx(np.arange(4) + 0.1, abs=0.02)]
+
+
+def test_a_tail_that_another_line_hides_is_carried_on(read_back):
+    x = np.linspace(0, 10, 200)
+
+    def draw(ax):
+        ax.plot(x, np.exp(-((x - 2) ** 2)))
+        ax.plot(x, 0.5 * np.exp(-((x - 3) ** 2)))
+
+    assert [max(each.data.place) for each in read_back(draw, "line").panels[0].series] == approx([10, 10], abs=0.15)
+
+
 def test_histograms_seen_through_one_another(read_back):
     counts = [[4, 9, 14, 11, 6, 2, 0, 0], [0, 0, 3, 5, 10, 15, 8, 3]]
 

@@ -37,6 +37,12 @@ def read(plot: Plot, blocks: Sequence[Block]) -> list[Series]:
     stacks = [_stack(plot, column, base) for column in columns]
     centres = _place(plot, stacks)
     bars = [bar for stack in stacks for bar in stack]
+    if (
+        plot.down.numbered
+        and abs(plot.down.pixel(0) - base) > plot.cell
+        and np.mean([s[0].floats for s in stacks]) > 0.5
+    ):
+        base = np.nan  # the lowest of floating bars starts at the plot's side, which is not 0
     _read_labels(plot, bars, base)
     groups = _series(plot, bars)
     stacked = any(len(stack) > 1 for stack in stacks)
@@ -175,7 +181,8 @@ def _place(plot: Plot, stacks: Sequence[Sequence[Bar]]) -> list[float]:
         return centres
     # A category whose bars have no length still has its place.
     empty = [i for i in range(len(ticks)) if i not in labels and np.abs(ticks[i] - centres).min() > 0.7 * spacing]
-    listed = sorted([*zip(centres, labels, strict=True), *((ticks[i], i) for i in empty if scale.kind == "category")])
+    empty = [i for i in empty if scale.kind == "category" or centres[0] < ticks[i] < centres[-1]]
+    listed = sorted([*zip(centres, labels, strict=True), *((ticks[i], i) for i in empty)])
     scale.name_places([scale.names[i].rstrip() if i >= 0 else "" for _, i in listed], [at for at, _ in listed])
     return centres
 

@@ -37,7 +37,19 @@ def find_blocks(plot: Plot, mask: Plane) -> list[Block]:
             and block.box.width > 2 * plot.cell
         ):
             blocks = [other for other in blocks if other.box.shared(block.box) < 0.5 * other.box.area] + [block]
-    return blocks
+    return [block for block in blocks if colours.apart(block.colour, plot.paper) > 7 or _is_enclosed(plot, block.box)]
+
+
+def _is_enclosed(plot: Plot, box: Box) -> bool:
+    """Whether a line runs along each side. The paper above a short bar has its neighbours' sides, but no top."""
+    if (box.top if plot.down.slope < 0 else plot.height - box.bottom) < 3:
+        return False
+    for pixels, along in ((plot.pixels, box), (plot.pixels.swapaxes(0, 1), box.turned())):
+        for row in (row for row in (along.top, along.bottom) if 3 < row < len(pixels) - 3):
+            inked = colours.apart(pixels[along._replace(top=row - 3, bottom=row + 3).slices], plot.paper) > 25
+            if inked.mean(1).max() < 0.85:
+                return False
+    return True
 
 
 def _is_hollow(plot: Plot, mask: Plane) -> bool:

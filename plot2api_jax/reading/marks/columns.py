@@ -23,7 +23,7 @@ def find_columns(plot: Plot, blocks: Sequence[Block]) -> list[list[Block]]:
         else:
             columns.append([block])
     if not plot.scene.sketched:
-        columns = _rejoined(columns)
+        columns = _rejoined(plot, columns)
     widths = np.array([around(block.box for block in column).width for column in columns])
     usual = np.percentile(widths, 70) if len(widths) else 0
     least = (0.3 if plot.scene.sketched else 0.4) * usual
@@ -31,7 +31,47 @@ def find_columns(plot: Plot, blocks: Sequence[Block]) -> list[list[Block]]:
     if plot.scene.sketched:
         return _as_meant(plot, columns)
     fills = _fills(plot, columns)
-    return [_reread(plot, column, fills) or column for column in columns]
+    columns = _unstacked(plot, [_reread(plot, column, fills) or column for column in columns])
+    return [under_legends(plot, column) for column in columns]
+
+
+def _unstacked(plot: Plot, columns: list[list[Block]]) -> list[list[Block]]:
+    """Where few columns have several pieces, those are words and hatching, unless they are in a series' colour."""
+    alone = [column[0].colour for column in columns if len(column) == 1]
+    if len(alone) < 0.6 * len(columns) or not alone:
+        return columns
+    known = np.array(alone + [entry.colour for entry in plot.entries if entry.key == "patch"])
+    found = []
+    for column in columns:
+        main = max(column, key=lambda block: block.box.area)
+        if any(
+            colours.apart(known, colour).min() < _SAME_FILL <= colours.apart(colour, main.colour)
+            and plot.lettered[box.slices].mean() < 0.6
+            for box, colour in column
+        ):
+            found.append(column)
+            continue
+        low, high = sorted((plot.zero, main.box.y))
+        own = [b.box for b in column if low < b.box.y < high or colours.apart(b.colour, main.colour) < _SAME_FILL]
+        found.append([Block(around(own), main.colour)])
+    return found
+
+
+def under_legends(plot: Plot, column: list[Block]) -> list[Block]:
+    """A bar that ends at a legend goes on for as long as its colour shows through."""
+    column = sorted(column, key=lambda block: block.box.top)
+    for at, side, way in ((0, "top", -1), (-1, "bottom", 1)):
+        box, colour = column[at]
+        rows = np.arange(round(getattr(box, side)) - (way < 0), plot.height if way > 0 else -1, way)
+        columns = box.grown(-min(1.5, box.width / 4), 0).slices[1]
+        if len(rows) and plot.veiled[rows[:8], columns].any() and colours.apart(colour, plot.paper) > 20:
+            pixels = plot.pixels[rows, columns]
+            own = colours.apart(pixels, colours.veiled(colour, plot.paper)) < 4
+            shown = (own | (colours.apart(pixels, colour) < 4)).mean(1) > 0.3
+            start, end = next(iter(stretches(shown, 3 * plot.cell)), (0, 0))
+            if start < 3 * plot.cell and end - start > 2:
+                column[at] = Block(box._replace(**{side: getattr(box, side) + way * end}), colour)
+    return column
 
 
 def _as_meant(plot: Plot, columns: Sequence[list[Block]]) -> list[list[Block]]:
@@ -48,7 +88,7 @@ def _as_meant(plot: Plot, columns: Sequence[list[Block]]) -> list[list[Block]]:
     return [[Block(bounds[i], max(columns[i], key=lambda block: block.box.area).colour)] for i in kept]
 
 
-def _rejoined(columns: Sequence[list[Block]]) -> list[list[Block]]:
+def _rejoined(plot: Plot, columns: Sequence[list[Block]]) -> list[list[Block]]:
     """Words and error bars can slit a bar along its length."""
     found: list[list[Block]] = []
     usual = np.median([around(block.box for block in column).width for column in columns] or [0])
@@ -58,7 +98,8 @@ def _rejoined(columns: Sequence[list[Block]]) -> list[list[Block]]:
             main = max(column, key=lambda block: block.box.area).colour
             same = any(colours.apart(main, block.colour) < _SAME_FILL for block in found[-1])
             slit = a.gaps(b)[0] <= 1.5 and (a.width < 0.7 * b.width or b.width < 0.7 * a.width or len(column) > 1)
-            slit = slit or b.right - a.left < 1.25 * usual
+            halved = a.gaps(b)[0] <= 3 and any(abs(a.right - tick) < 3 for tick in plot.across.places)
+            slit = slit or b.right - a.left < 1.25 * usual or (halved and plot.across.kind == "category")
             if same and slit and abs(a.top - b.top) + abs(a.bottom - b.bottom) < 5:
                 found[-1] += column
                 continue

@@ -103,6 +103,8 @@ def add_to(
     # The pixels alone will do if they show both halves nearly everywhere.
     if (shown.any(1) & marked).mean() < 0.5 and (shown.all(1).mean() < 0.75 or len(points) < 3):
         return
+    if "errors" not in plot.named and np.nanmedian(lengths) < max(hidden + 4, 1.5 * plot.cell):
+        return  # the tips of markers, or a grid line's dashes
     lengths = np.nan_to_num(np.where(shown, lengths, lengths[:, ::-1]), nan=hidden)
     even = np.abs(lengths[:, 0] - lengths[:, 1]) < 2 + 0.1 * lengths.max(1)
     lengths[even] = lengths[even].mean(1, keepdims=True)

@@ -50,11 +50,45 @@ def find_strokes(plot: Plot) -> list[Stroke]:
         own = sure & (unlike.argmin(0) == index)
         evidence = np.zeros(mask.shape, np.float32)
         evidence[ys[own], xs[own]] = np.clip(1.5 * mask[ys[own], xs[own]], 0.1, 1) * (1 - unlike[index, own] / 60)
+        evidence[_under_legends(plot, inks[index])] = 0.6
         same_ink = _follow_all(plot, evidence, inks[index], found, keyed=keyed[index])
         if plot.scene.sketched:
             _uncross(same_ink)
         found += same_ink
+    if not plot.scene.sketched:
+        _carry_on(found)
     return found[:MOST_LINES]
+
+
+def _under_legends(plot: Plot, ink: Colour) -> tuple[np.ndarray, np.ndarray]:
+    """The rows and columns where the ink shows through a legend. The soft edges of its keys and words are as pale."""
+    if np.ptp(ink) < 50 or not plot.veiled.any():
+        return np.empty(0, int), np.empty(0, int)
+    ys, xs = np.nonzero(plot.veiled)
+    pale = colours.veiled(ink, plot.paper)
+    strong = np.zeros(plot.veiled.shape, np.uint8)
+    strong[ys, xs] = colours.apart(plot.pixels[ys, xs], plot.paper) > 1.3 * colours.apart(pale, plot.paper)
+    clear = cv2.dilate(strong, np.ones((5, 5), np.uint8))[ys, xs] == 0
+    own = clear & (colours.unlike(plot.pixels[ys, xs], pale, plot.paper, 0.7) < 4)
+    return ys[own], xs[own]
+
+
+def _carry_on(found: list[Stroke]) -> None:
+    """A stroke that ends under others goes on for as long as they keep to its level, as the tails of densities do."""
+    wholes = np.array([strokes.filled(stroke.trace) for stroke in found])
+    for index, stroke in enumerate(found if len(found) > 1 else ()):
+        for way in (1, -1):
+            trace, others = stroke.trace[::way], np.delete(wholes, index, 0)[:, ::way]
+            end = np.flatnonzero(np.isfinite(trace))[-1]
+            gaps = np.nan_to_num(np.abs(others - trace[end]), nan=np.inf)
+            # One that starts where another ends, such as a forecast, never ran beside it.
+            if gaps[:, max(end - 12, 0)].min() > 2 * stroke.thickness + 6:
+                continue
+            hidden = gaps[:, end:].min(0) < stroke.thickness + 4
+            mostly = np.flatnonzero(hidden & (np.cumsum(hidden) > 0.5 * np.arange(len(hidden))))
+            if hidden[0] and mostly[-1] > 0.05 * len(trace):
+                columns = end + np.flatnonzero(hidden[: mostly[-1] + 1])
+                trace[columns] = others[gaps[:, columns].argmin(0), columns]
 
 
 def _follow_all(plot: Plot, evidence: np.ndarray, ink: Colour, others: list[Stroke], *, keyed: bool) -> list[Stroke]:
@@ -96,6 +130,7 @@ def _follow_all(plot: Plot, evidence: np.ndarray, ink: Colour, others: list[Stro
         on_mask = mask[np.clip(whole[span], 0, plot.height - 1).astype(int), np.flatnonzero(span)] > 0.3
         if copied < 0.75 and on_mask.mean() > 0.6 and (seen[span].mean() > 0.25 or not found):
             hidden = np.any([gap <= 2 * reach for gap in beside], axis=0) if beside else False
+            hidden |= plot.wordy[np.clip(np.nan_to_num(whole), 0, plot.height - 1).astype(int), np.arange(plot.width)]
             dash = (
                 "solid"
                 if plot.scene.sketched and seen[span].mean() > 0.75

@@ -11,7 +11,7 @@ from plot2api_jax.reading.boxes import Box, around, stretches
 from plot2api_jax.reading.marks import fills
 from plot2api_jax.reading.marks.bars import find_base
 from plot2api_jax.reading.marks.blocks import Block
-from plot2api_jax.reading.marks.columns import find_columns
+from plot2api_jax.reading.marks.columns import find_columns, under_legends
 from plot2api_jax.reading.plot import Plot
 
 
@@ -21,7 +21,7 @@ def read(plot: Plot, blocks: Sequence[Block]) -> list[Series]:
             Block(around(block.box for block in column), column[0].colour) for column in find_columns(plot, blocks)
         ]
     blocks = [
-        block
+        under_legends(plot, [block])[0]
         for block in blocks
         if plot.mask("line")[block.box.slices].mean() < 0.4 or block.box.height > 3 * plot.cell
     ]
@@ -64,9 +64,11 @@ def read(plot: Plot, blocks: Sequence[Block]) -> list[Series]:
                 for k, pick in enumerate((min, max))
             )
             start = scale.exact(near) if stacked and abs(near - zero) > 3 else 0
-            height = 0 if here or stacked else skyline[int(np.clip(middle, 0, plot.width - 1))]
-            far += height * np.sign(scale.slope)
-            values.append(numbers.rounded(scale.exact(far) - start, scale.step(far)) if here or height else 0.0)
+            # A curve or a note across the bin cuts its block short, but not its skyline.
+            height = np.median(skyline[Box(middle, 0, middle, 1).grown(0.35 * (edges[1] - edges[0]), 0).slices[1]])
+            if height > abs(far - zero) + 2 * bool(here) and not (stacked or plot.scene.sketched):
+                far = zero + height * np.sign(scale.slope)
+            values.append(numbers.rounded(scale.exact(far) - start, scale.step(far)) if far != zero else 0.0)
         if not (stacked or plot.scene.sketched):
             before, after = (
                 _tail(plot, edge, step * (edges[1] - edges[0]), zero, seen[i])
@@ -118,7 +120,7 @@ def _skyline(plot: Plot, blocks: Sequence[Block], zero: float) -> np.ndarray:
         [colours.apart(plot.pixels[:, columns], blocks[tints.index(t)].colour) < 7 for t in set(tints[:60])], 0
     )
     own &= plot.mask("filled")[:, columns] > 0.1
-    own = cv2.morphologyEx(own.astype(np.uint8), cv2.MORPH_OPEN, np.ones((2, 1), np.uint8))
+    own = cv2.morphologyEx(own.astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
     reach = np.zeros(plot.width)
     reach[columns] = (own * np.abs(np.arange(plot.height) + 0.5 - zero)[:, None]).max(0)
     return cv2.morphologyEx(reach[None], cv2.MORPH_CLOSE, np.ones((1, 5), np.uint8))[0]
@@ -132,7 +134,7 @@ def _edges(plot: Plot, blocks: Sequence[Block], skyline: np.ndarray) -> np.ndarr
     jumps = np.abs(np.diff(skyline, prepend=0, append=0))
     steps = stretches(jumps > 1, 1)
     sides = np.array([left, right, *(start + jumps[start:end].argmax() for start, end in steps)])
-    weights = np.sqrt([1, 1, *(min(jumps[start:end].sum(), 5 * plot.cell) for start, end in steps)])
+    weights = np.array([plot.cell, plot.cell, *(min(jumps[start:end].sum(), 5 * plot.cell) for start, end in steps)])
     # The outermost blocks may be only part of a bin, so neither the width nor the start is taken from them.
     widths = (right - left) / np.arange(1, min((right - left) / 3, 150) + 1.05, 0.05)
     turns = sides / widths[:, None]

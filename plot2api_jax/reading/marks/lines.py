@@ -1,11 +1,15 @@
 """Lines and steps: a stroke's markers or corners become its rows."""
 
+import itertools
+
 import numpy as np
 from jaxtyping import Float
 
 from plot2api_jax.figure import Series, Table
+from plot2api_jax.figure.series import Dash
 from plot2api_jax.reading import colours, printed, strokes
 from plot2api_jax.reading.boxes import Box, clusters, stretches
+from plot2api_jax.reading.colours import Colour
 from plot2api_jax.reading.marks import errors, markers
 from plot2api_jax.reading.marks.following import Stroke
 from plot2api_jax.reading.plot import Plot
@@ -32,6 +36,7 @@ def read(plot: Plot, found: list[Stroke], centres: list[markers.Centre]) -> list
             del found[i], own[i]
         found, own = [*found, stroke], [*own, on]
     marked = [len(on) >= 3 or (len(on) == 2 and _fits(stroke, on, plot)) for stroke, on in zip(found, own, strict=True)]
+    marked = [has and not _is_trend(*each, plot) for has, *each in zip(marked, found, own, strict=True)]
     shared = np.array([centre.x for on, has in zip(own, marked, strict=True) if has for centre in on])
     stations = [
         float(np.median(shared[group])) for group in clusters(shared, 0.6 * plot.cell) if len(group) > 0.4 * sum(marked)
@@ -83,8 +88,32 @@ def read(plot: Plot, found: list[Stroke], centres: list[markers.Centre]) -> list
             slack = abs(scale.exact(0) - scale.exact(plot.height)) * 0.02
             spots = [Box(x, y, x, y).grown(2 * plot.cell, plot.cell) for x, y in points]
             printed.print_on(line, printed.beside(plot, spots, data.value, slack), slack)
+        _take_own_peaks(plot, line, stroke, points, centres)
         series.append(line)
     return series
+
+
+def _take_own_peaks(plot: Plot, line: Series, stroke: Stroke, points: Points, centres: list[markers.Centre]) -> None:
+    """Dashes and error bars raise peaks in the line's ink. They are no points, unless others like them lie apart."""
+    alike = [centre for centre in centres if colours.unlike(centre.colour, stroke.colour, plot.paper) < 30]
+    own = [
+        centre
+        for centre in alike
+        if abs(np.interp(centre.x, *points.T) - centre.y) < plot.cell
+        or (line.data.low and np.abs(points[:, 0] - centre.x).min() < plot.cell)
+    ]
+    if len(own) > 0.7 * len(alike):
+        centres[:] = [centre for centre in centres if centre not in own]
+
+
+def _is_trend(stroke: Stroke, on: list[markers.Centre], plot: Plot) -> bool:
+    """A straight line among points, which runs on beyond those that it happens to meet."""
+    return "point" in plot.named and _is_straight(stroke, 1) and not _fits(stroke, on, plot)
+
+
+def _is_straight(stroke: Stroke, tolerance: float) -> bool:
+    ends = strokes.sharpened(stroke.trace, strokes.corners(stroke.trace, 1)[[0, -1]])
+    return bool(np.percentile(_misfit(stroke.trace, ends), 93) < tolerance)
 
 
 def _is_pointer(stroke: Stroke, plot: Plot) -> bool:
@@ -96,19 +125,38 @@ def _is_pointer(stroke: Stroke, plot: Plot) -> bool:
 
 
 def _through_markers(plot: Plot, centres: list[markers.Centre]) -> list[tuple[Stroke, list[markers.Centre]]]:
-    """Lines that show little but their markers: a row of one colour, with the mask of a line between them."""
+    """Lines that show little but their markers: a row of one colour, with ink or a line's mask between them."""
     found, mask = [], np.maximum(plot.mask("line"), plot.mask("point"))
     tints = colours.group([centre.colour for centre in centres], 45)
     for tint in set(tints):
         on = sorted((c for c, own in zip(centres, tints, strict=True) if own == tint), key=lambda centre: centre.x)
         xs, ys = np.array([(centre.x, centre.y) for centre in on]).T
-        if len(on) < 3 or "point" in plot.named or np.percentile(np.diff(xs), 20) < 0.6 * plot.cell:
+        if len(on) < 3 or np.percentile(np.diff(xs), 20) < 0.6 * plot.cell:
             continue
         trace = np.interp(np.arange(plot.width) + 0.5, xs, ys, left=np.nan, right=np.nan)
         columns = np.flatnonzero(np.isfinite(trace))
-        if (mask[trace[columns].astype(int), columns] > 0.25).mean() > 0.75:
-            found.append((Stroke(trace, np.median([centre.colour for centre in on], axis=0), 2.0, "solid"), on))
+        ink = np.median([centre.colour for centre in on], axis=0)
+        if (dash := _joined(plot, on, ink)) or (
+            "point" not in plot.named and (mask[trace[columns].astype(int), columns] > 0.25).mean() > 0.75
+        ):
+            found.append((Stroke(trace, ink, 2.0, dash or "solid"), on))
     return found
+
+
+def _joined(plot: Plot, on: list[markers.Centre], ink: Colour) -> Dash | None:
+    """The dash of the straight strokes in that ink from each marker to the next, if most of them are there."""
+    links = []
+    for a, b in itertools.pairwise(on):
+        length = np.hypot(b.x - a.x, b.y - a.y)
+        shares = np.arange(a.radius + 3, length - b.radius - 3) / length
+        if len(shares) > 5:
+            aside = np.array([[-1], [0], [1]]) / length
+            xs = np.clip(a.x + shares * (b.x - a.x) + aside * (a.y - b.y), 0, plot.width - 1).astype(int)
+            ys = np.clip(a.y + shares * (b.y - a.y) + aside * (b.x - a.x), 0, plot.height - 1).astype(int)
+            seen, behind = plot.pixels[ys, xs], plot.behind[ys, xs]
+            links.append((colours.unlike(seen, ink, behind) < 0.2 * colours.apart(ink, behind)).any(0))
+    drawn = [link for link in links if link.mean() > 0.35]
+    return strokes.dash_of(max(drawn, key=len), 2) if len(drawn) >= max(0.6 * (len(on) - 1), 2) else None
 
 
 def _share_out(plot: Plot, found: list[Stroke], centres: list[markers.Centre]) -> list[list[markers.Centre]]:
@@ -125,9 +173,11 @@ def _share_out(plot: Plot, found: list[Stroke], centres: list[markers.Centre]) -
         if gaps[best] < (0.7 if unlike[best] > 50 else 1.3) * plot.cell + 1:
             own[best].append(centre)
     # Points that merely lie near a trend have many fellows that do not.
+    taken = {centre for on in own for centre in on}
+    loose = np.array([centre.colour for centre in centres if centre not in taken]).reshape(-1, 3)
     for on in own:
-        alike = [centre for centre in centres if on and colours.apart(centre.colour, on[0].colour) < 40]
-        if sum(not any(centre in each for each in own) for centre in alike) > max(len(on), 3):
+        fellows = [(colours.apart(loose, centre.colour) < 40).sum() for centre in on]
+        if on and np.median(fellows) > max(len(on), 3):
             on.clear()
     # Bends, crossings and letters raise faint peaks on a line, which are no markers.
     for on in filter(None, own):
@@ -187,8 +237,8 @@ def _vertices(plot: Plot, stroke: Stroke, on: list[markers.Centre], stations: li
     ):
         return sharp(points)
     fewest = strokes.corners(stroke.trace, tolerance)
-    if len(fewest) == 2 and not on and plot.across.numbered:
-        return sharp(fewest)
+    if not on and plot.across.numbered and (len(fewest) == 2 or _is_straight(stroke, 1)):
+        return sharp(fewest[[0, -1]])
     tried = [at(stations), *[at(plot.across.places)] * (plot.across.kind == "category" or len(fewest) > 2)]
     tried += [
         at(np.linspace(first, last, count).tolist())

@@ -111,6 +111,8 @@ def _outlines(plot: Plot, disc: Box, angles: np.ndarray) -> list[tuple[colours.C
     found: list[tuple[colours.Colour, np.ndarray]] = []
     out = np.linspace(0.02, 1.02, 90)
     for index, ink in enumerate(inks):
+        if found and np.ptp(ink) < 20 and ink.min() > 140 and not any(ink is each for each in known):  # the grid
+            continue
         own = (unlike.argmin(0) == index) & (unlike[index] < 35)
         evidence = np.zeros(mask.shape, np.float32)
         evidence[ys[own], xs[own]] = 1

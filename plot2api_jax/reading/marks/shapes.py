@@ -29,7 +29,7 @@ def read_polygons(plot: Plot) -> list[Series]:
         own = left & (colours.apart(plot.pixels, colour) < 8)
         left &= ~own
         whole = cv2.morphologyEx(own.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
-        whole = cv2.morphologyEx(whole, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+        whole = cv2.medianBlur(whole, 5)
         for box, chosen in blobs(whole > 0, 0.01 * filled.size):
             outline = max(
                 cv2.findContours(chosen.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len
@@ -38,10 +38,11 @@ def read_polygons(plot: Plot) -> list[Series]:
             if len(corners) and not _stands(corners):
                 found.append((corners, colour))
                 cv2.fillPoly(covered, [corners.round().astype(np.int32)], 1)
-    if not found or covered[filled].mean() < 0.9:
-        return []
-    if len(blobs(cv2.dilate(covered, np.ones((7, 7), np.uint8)) > 0)) < 0.6 * len(found):
+    explained = covered[filled].mean() if found else 0
+    if explained > 0.5 and len(blobs(cv2.dilate(covered, np.ones((7, 7), np.uint8)) > 0)) < 0.6 * len(found):
         return [Series(mark="map", colour_map="viridis")]
+    if explained < 0.9:
+        return []
     series = []
     for (corners, colour), entry in zip(found, plot.names([colour for _, colour in found], ("patch",)), strict=True):
         data = Table(place=plot.across.at(corners[:, 0]), value=plot.down.values(corners[:, 1]))

@@ -8,6 +8,7 @@ import numpy as np
 from plot2api_jax.figure import Series, Table
 from plot2api_jax.reading import colours
 from plot2api_jax.reading.boxes import Box, blobs, stretches
+from plot2api_jax.reading.colours import Colour
 from plot2api_jax.reading.marks import errors, fills
 from plot2api_jax.reading.marks.blocks import Block, outlined_blocks
 from plot2api_jax.reading.marks.markers import Centre
@@ -77,7 +78,8 @@ def read_boxes(plot: Plot, centres: list[Centre]) -> list[Series]:
 def read_violins(plot: Plot) -> list[Series]:
     """A violin is given as observations whose spread has its outline."""
     mask = plot.mask("violin")
-    blocks, shapes = [], {}
+    blocks: list[Block] = []
+    shapes = {}
     for box, chosen in blobs(cv2.dilate(mask, np.ones((round(plot.cell), 1), np.uint8)) > 0.4, 6 * plot.cell**2):
         weight = chosen.sum(0)
         for start, end in stretches(
@@ -96,8 +98,10 @@ def read_violins(plot: Plot) -> list[Series]:
                 else inside & (colours.apart(plot.pixels[part.slices], plot.paper) > 6)
             )
             if painted.sum() > 4 * plot.cell**2:
-                blocks.append(Block(part, colour))
-                shapes[part] = painted.sum(1)
+                part, widths = _with_tails(plot, part, colour, painted.sum(1))
+                if not any(part.shared(other.box) > 0.5 * min(part.area, other.box.area) for other in blocks):
+                    blocks.append(Block(part, colour))
+                    shapes[part] = widths
     scale, found = plot.down, []
     for group, places, name in _series(plot, sorted(blocks, key=lambda block: block.box.x)):
         values: list[float | None] = []
@@ -111,6 +115,18 @@ def read_violins(plot: Plot) -> list[Series]:
         series.hatch = series.outline = None
         found.append(series)
     return found
+
+
+def _with_tails(plot: Plot, box: Box, colour: Colour, widths: np.ndarray) -> tuple[Box, np.ndarray]:
+    """A violin's box and its width in each row, as far as its fill goes on. A thin tail is too fine for the mask."""
+    if plot.scene.sketched or colours.apart(colour, plot.paper) < 30:
+        return box, widths
+    rows, columns = box.slices
+    own = colours.unlike(plot.pixels[:, columns], colour, plot.paper, 0.8) < 10
+    whole = np.where(own[:, Box(*[box.width / 2] * 4).grown(3).slices[1]].any(1), own.sum(1), 0)
+    whole[rows] = widths
+    top, bottom = max(stretches(whole > 0, plot.cell), key=lambda run: min(run[1], box.bottom) - max(run[0], box.top))
+    return box._replace(top=top, bottom=bottom), whole[top:bottom]
 
 
 def _share(plot: Plot, blocks: Sequence[Block]) -> float:
