@@ -51,9 +51,9 @@ def read_into(panel: Panel, plot: Plot) -> None:
     elif _may_be_free(plot, family) and (polygons := shapes.read_polygons(plot)):
         panel.series = polygons
     elif family != "field":
-        found = references.read(plot) + references.read(plot.turned())
+        found = references.find(plot) + references.find(plot.turned())
         panel.series = _marks(plot, family)
-        panel.references = found if panel.series else []
+        panel.references = [references.measured(plot, each) for each in found if panel.series]
 
 
 def _may_be_free(plot: Plot, family: str | None) -> bool:

@@ -74,14 +74,17 @@ class Scale:
     def spacing(self) -> float:
         return float(np.median(np.diff(self.places))) if len(self.places) > 1 else self.length
 
-    def at(self, pixels: Sequence[float] | np.ndarray) -> list[float] | list[str]:
-        """Places for a table: categories if all are on one, dates, or numbers that are whole if they can be."""
+    def at(self, pixels: Sequence[float] | np.ndarray, *, may_dodge: bool = False) -> list[float] | list[str]:
+        """Places for a table: categories if all are on one, dates, or numbers that are whole if they can be.
+
+        Marks that `may_dodge` those of another series keep their places if they all lie to one side.
+        """
         exact = [self.exact(pixel) for pixel in pixels]
         if self.kind == "date":
             return [iso(round(day) if self.step(0) > 0.1 else day) for day in exact]
         slack = 0.12 if self.kind == "category" else min(2.5 * self.step(self.length / 2), 0.2)
         misses = np.subtract(exact, np.round(exact))
-        dodged = len(exact) > 1 and abs(np.median(misses)) > 4 * self.step(self.length / 2)
+        dodged = may_dodge and abs(np.median(misses)) > 4 * self.step(self.length / 2)
         if (np.abs(misses) <= slack).all() and not dodged and self.kind != "log":
             whole = [round(value) for value in exact]
             named = self.kind == "category" and all(0 <= index < len(self.names) for index in whole)

@@ -157,6 +157,17 @@ def test_points_and_a_reference_line(read_back):
     assert [(each.axis, each.value, each.dash) for each in panel.references] == [("y", approx(4.5, abs=0.05), "dashed")]
 
 
+def test_a_reference_line_keeps_its_place_when_years_become_categories(read_back):
+    def draw(ax):
+        ax.bar([2001, 2002, 2003, 2004], FIRST, 0.6)
+        ax.set_xticks([2001, 2002, 2003, 2004])
+        ax.axvline(2002.5, color="r")
+
+    (panel,) = read_back(draw, "bar").panels
+    assert panel.x.categories == ["2001", "2002", "2003", "2004"]
+    assert [(each.axis, each.value) for each in panel.references] == [("x", approx(1.5, abs=0.03))]
+
+
 def test_stacked_areas_give_each_layer_its_own_thickness(read_back):
     found = read_back(lambda ax: ax.stackplot(range(4), FIRST, SECOND), "area").panels[0].series
     assert [each.stacked for each in found] == [True, True]

@@ -58,7 +58,8 @@ def read(plot: Plot, blocks: Sequence[Block]) -> list[Series]:
         scale = plot.second if second and plot.second else plot.down
         # The description stacks or sets side by side, so a chart that does both places each bar itself.
         at = [bar.block.box.x if stacked and sides > 1 else centres[bar.slot] for bar in group]
-        data = Table(place=plot.across.at(at), value=[_length(scale, bar, base) for bar in group])
+        places = plot.across.at(at, may_dodge=stacked and sides > 1)
+        data = Table(place=places, value=[_length(scale, bar, base) for bar in group])
         if any(bar.floats for bar in bars):
             data.base = [0.0 if bar.near == base else scale.value(bar.near) for bar in group]
         series = Series(mark="bar", data=data, origin=scale.origin, name=entry.name if entry else "", lying=plot.lying)

@@ -134,7 +134,7 @@ def _edges(plot: Plot, blocks: Sequence[Block], skyline: np.ndarray) -> np.ndarr
     jumps = np.abs(np.diff(skyline, prepend=0, append=0))
     steps = stretches(jumps > 1, 1)
     sides = np.array([left, right, *(start + jumps[start:end].argmax() for start, end in steps)])
-    weights = np.array([plot.cell, plot.cell, *(min(jumps[start:end].sum(), 5 * plot.cell) for start, end in steps)])
+    weights = np.array([plot.cell, plot.cell, *(min(jumps[start:end].sum(), 20 * plot.cell) for start, end in steps)])
     # The outermost blocks may be only part of a bin, so neither the width nor the start is taken from them.
     widths = (right - left) / np.arange(1, min((right - left) / 3, 150) + 1.05, 0.05)
     turns = sides / widths[:, None]
@@ -146,7 +146,7 @@ def _edges(plot: Plot, blocks: Sequence[Block], skyline: np.ndarray) -> np.ndarr
     chance = np.minimum(5 / widths, 0.5)
     fit = (on_edge @ weights / weights.sum() - chance) / (1 - chance)
     # Any multiple of the true count fits as well as it does.
-    near = np.abs(widths / widths[np.argmax(fit >= fit.max() - 0.1)] - 1) < 0.04
+    near = np.abs(widths / widths[np.argmax(fit >= fit.max() - 0.15)] - 1) < 0.04
     best = np.argmax(near * np.abs(waves))
     first, last = (round(side / widths[best] - starts[best]) for side in (left, right))
     return (np.arange(first, max(last, first + 1) + 1) + starts[best]) * widths[best]

@@ -49,7 +49,7 @@ def _series(plot: Plot, centres: Sequence[Centre]) -> Series:
         plot, points = plot.turned(), [(y, x) for x, y in points]
     xs, ys = np.transpose(points)
     scale = plot.down
-    data = Table(place=plot.across.at(xs), value=scale.values(ys))
+    data = Table(place=plot.across.at(xs, may_dodge=len(xs) > 1 and not plot.scene.sketched), value=scale.values(ys))
     series = Series(mark="stem" if "stem" in plot.named else "point", data=data, origin=scale.origin, lying=plot.lying)
     upright = plot.turned() if plot.lying else plot
     shape, width = markers.shape_of(upright, centres)

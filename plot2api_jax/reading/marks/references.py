@@ -1,5 +1,7 @@
 """Lines and shaded strips across a whole plot."""
 
+from typing import Literal
+
 import cv2
 import numpy as np
 
@@ -10,21 +12,28 @@ from plot2api_jax.reading.boxes import stretches
 from plot2api_jax.reading.plot import Plot
 
 
-def read(plot: Plot) -> list[Reference]:
-    """Those that run across; turn the plot for the others. They are taken out of the masks of strokes."""
-    scale, axis = plot.down, "x" if plot.lying else "y"
+def find(plot: Plot) -> list[Reference]:
+    """Those that run across, in pixels; turn the plot for the others. They are taken out of the masks of strokes."""
+    axis: Literal["x", "y"] = "x" if plot.lying else "y"
     found = []
     for row, ink, dash in _rules(plot):
         entry = plot.names([ink], ("line",), [dash])[0]
         name, colour = entry.name if entry else "", colours.code(ink)
-        found.append(Reference(axis=axis, value=scale.value(row + 0.5), colour=colour, dash=dash, name=name))
+        found.append(Reference(axis=axis, value=row + 0.5, colour=colour, dash=dash, name=name))
         plot.erase(slice(max(row - 3, 0), row + 4))
     for start, end in stretches((plot.mask("strip") > 0.4).mean(1) > 0.75, plot.cell):
         seen = colours.commonest(plot.pixels[start:end])
         if plot.cell < end - start < 0.9 * plot.height and colours.apart(seen, plot.paper) > 6:
             colour = colours.code(colours.opaque(seen, plot.paper, 0.2))
-            found.append(Reference(axis=axis, value=scale.value(end), until=scale.value(start), colour=colour))
+            found.append(Reference(axis=axis, value=end, until=start, colour=colour))
     return found
+
+
+def measured(plot: Plot, found: Reference) -> Reference:
+    """On its axis. This comes after the marks, which may turn years into categories or give a plot its scale."""
+    scale = plot.across if found.axis == "x" else plot.down
+    until = None if found.until is None else scale.value(found.until)
+    return found.model_copy(update={"value": scale.value(found.value), "until": until})
 
 
 def _rules(plot: Plot) -> list[tuple[int, colours.Colour, Dash]]:
