@@ -1,5 +1,6 @@
 """Error bars and whiskers: how far a thin stroke goes up and down from a point."""
 
+import functools
 from collections.abc import Sequence
 
 import numpy as np
@@ -91,8 +92,15 @@ def add_to(
 
     Where only one half shows, as on a dark bar, the other mirrors it.
     """
-    arms = [[arm(plot, x, y, way, hidden + 1, ink) for way in (-1, 1)] for x, y in points]
-    lengths = np.abs(np.array(arms, float) - np.array(points)[:, 1:])
+
+    @functools.cache
+    def arms(x: float, y: float) -> list[float]:
+        return [abs((arm(plot, x, y, way, hidden + 1, ink) or y) - y) for way in (-1, 1)]
+
+    # Most series have none, and a few of their points show that.
+    if max(max(arms(*point)) for point in points[:: len(points) // 5 + 1]) < hidden + 2:
+        return
+    lengths = np.array([arms(*point) for point in points], float)
     lengths[lengths < hidden + 2] = np.nan
     shown = np.isfinite(lengths)
     mask = plot.mask("error")

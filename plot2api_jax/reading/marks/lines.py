@@ -36,7 +36,7 @@ def read(plot: Plot, found: list[Stroke], centres: list[markers.Centre]) -> list
             del found[i], own[i]
         found, own = [*found, stroke], [*own, on]
     marked = [len(on) >= 3 or (len(on) == 2 and _fits(stroke, on, plot)) for stroke, on in zip(found, own, strict=True)]
-    marked = [has and not _is_trend(*each, plot) for has, *each in zip(marked, found, own, strict=True)]
+    marked = [has and not _is_trend(stroke, on, plot) for has, stroke, on in zip(marked, found, own, strict=True)]
     shared = np.array([centre.x for on, has in zip(own, marked, strict=True) if has for centre in on])
     stations = [
         float(np.median(shared[group])) for group in clusters(shared, 0.6 * plot.cell) if len(group) > 0.4 * sum(marked)
