@@ -22,7 +22,8 @@ NOTES = (
 SERIES = (
     (None, "plot", None, 14000),
     ("other", "plot", None, 4000),
-    ("python", "chart", None, 9000),
+    ("python", "chart", None, 7000),
+    ("python", "plate", None, 2000),
     (None, "described", "matplotlib", 2000),
     (None, "described", "seaborn", 1500),
     (None, "described", "plotly", 2000),
