@@ -1,5 +1,6 @@
 """Where a scene's plot areas and colour bars are: by the masks, and by their spines where those are drawn."""
 
+import itertools
 from collections.abc import Sequence
 
 import cv2
@@ -11,6 +12,7 @@ from plot2api_jax.reading.colours import apart
 from plot2api_jax.reading.scene import Scene
 
 MOST_PANELS = 36
+_FAINTER = 0.15
 
 
 def find_areas(scene: Scene) -> list[Box]:
@@ -21,7 +23,10 @@ def find_areas(scene: Scene) -> list[Box]:
     inner = cv2.morphologyEx(inner.astype(np.uint8), cv2.MORPH_OPEN, np.ones((side, side), np.uint8))
     whole = [bulk(*blob) for blob in blobs(inner > 0, 0.004 * scene.box.area)]
     found = sorted((part for box in whole for part in _parted(box, walls, scene.cell)), key=lambda box: -box.area)
-    seen = [_snapped(scene, box.grown(0.5 * scene.cell)) for box in found[:MOST_PANELS]]
+    found = _surest(scene, found[:MOST_PANELS])
+    seen = [
+        _snapped(scene, box.grown(0.5 * scene.cell)) for box in (_with_bars(scene, found) if scene.sketched else found)
+    ]
     seen = _rejoined(seen, scene.cell)
     spined = [] if scene.sketched else _spined(scene)
     seen = [
@@ -63,6 +68,20 @@ def _is_colour_bar(scene: Scene, box: Box) -> bool:
 def _is_disc(filled: np.ndarray) -> bool:
     corners = cv2.resize(filled.astype(np.float32), (9, 9), interpolation=cv2.INTER_AREA)[::8, ::8]
     return bool(filled.mean() > 0.45 and corners.max() < 0.2)
+
+
+def _surest(scene: Scene, boxes: Sequence[Box]) -> list[Box]:
+    """Shadows and notes leave patches in the mask, but fainter ones than a larger plot's. Give the largest first."""
+    chances = np.array([scene.mask("axes", box).mean() for box in boxes])
+    sure = chances > np.maximum.accumulate(chances) - _FAINTER
+    # A hand draws its panels about equally large.
+    return [box for box in itertools.compress(boxes, sure) if not scene.sketched or box.area > 0.25 * boxes[0].area]
+
+
+def _with_bars(scene: Scene, boxes: Sequence[Box]) -> list[Box]:
+    """A hand's bars may run past the ends of its axes, or have none."""
+    bars = [box for box, _ in blobs(scene.mask("bar") + scene.mask("lying_bar") > 0.6, 6 * scene.cell**2)]
+    return [around([box, *(bar for bar in bars if bar.shared(box) > 0.4 * bar.area)]) for box in boxes]
 
 
 def _rejoined(boxes: Sequence[Box], cell: float) -> list[Box]:

@@ -125,7 +125,7 @@ def _stack(plot: Plot, column: Sequence[Block], base: float) -> list[Bar]:
         reached, floats = base, False
         for level, block in enumerate(sorted(own, key=lambda block: abs(block.box.y - base))):
             near, far = (block.box.top, block.box.bottom)[:: 1 if sign * rising > 0 else -1]
-            meets = abs(near - reached) <= reach or (plot.scene.sketched and len(column) == 1)
+            meets = abs(near - reached) <= (0.12 * plot.height if plot.scene.sketched and len(column) == 1 else reach)
             floats = floats or not meets
             bars.append(Bar(block, reached if meets else near, far, level if sign > 0 else -level - 1, floats))
             reached = far

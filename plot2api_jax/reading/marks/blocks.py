@@ -9,6 +9,7 @@ from plot2api_jax.reading import colours
 from plot2api_jax.reading.boxes import Box, blobs, bulk, stretches
 from plot2api_jax.reading.colours import Colour
 from plot2api_jax.reading.marks.drawn_blocks import find_drawn
+from plot2api_jax.reading.marks.standing import find_standing
 from plot2api_jax.reading.plot import Plot
 from plot2api_jax.reading.profiles import Run, profile, runs
 from plot2api_jax.reading.scene import Pixels, Plane
@@ -23,10 +24,13 @@ def find_blocks(plot: Plot, mask: Plane) -> list[Block]:
     """The pixels give exact edges where fills are flat. The masks alone serve for sketches and dense hatching."""
     outlined = outlined_blocks(plot, mask)
     if plot.scene.sketched:
-        boxes = find_drawn(plot, mask, [block.box for block in outlined])
-        return [
-            Block(box, fill_of(plot, box.grown(-min(plot.cell, box.width / 3, box.height / 3)))) for box in boxes
-        ] or outlined
+        standing = [] if "span" in plot.named else find_standing(plot, mask)
+        drawn = standing or [(box, 0.0) for box in find_drawn(plot, mask, [block.box for block in outlined])]
+        found = []
+        for box, drop in drawn:
+            level = Box(*np.clip(box.moved(0, drop), 0, (plot.width - 1, plot.height - 1) * 2).tolist())
+            found.append(Block(level, fill_of(plot, box.grown(-min(plot.cell, box.width / 3, box.height / 3)))))
+        return found or outlined
     blocks = flat_blocks(plot, mask)
     if _is_hollow(plot, mask):
         boxes = find_drawn(plot, mask, [block.box for block in outlined])

@@ -1,4 +1,4 @@
-"""The bars of a sketch. The mask cannot always tell a hollow bar from the gap beside it, but the ink around it can."""
+"""Outlined blocks, wherever they lie. The mask cannot always tell one from the gap beside it, but its ink can."""
 
 import itertools
 

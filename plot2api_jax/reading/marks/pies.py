@@ -87,20 +87,18 @@ def _painted(plot: Plot, ring: np.ndarray, edge: np.ndarray, wordy: np.ndarray) 
     first = int(colours.apart(line, np.roll(line, 2, axis=0)).argmax())
     found = runs(np.roll(line, -first, axis=0), shortest=2, bridge=8, tolerance=9)
     found = [Run(run.start + first, run.end + first, run.colour) for run in found]
+    seen = np.array([run.colour for run in found])
     slices: list[Run] = []
     for run in found:
         gap = colours.apart(run.colour, plot.paper) < 8 and run.end - run.start < 0.07 * _STEPS
-        # A sliver is a border, unless the legend has its colour.
         rows = np.arange(int(run.start), int(np.ceil(run.end))) % _STEPS
         mottled = len(rows) < 25 and (colours.apart(ring[rows], run.colour) < 25).mean() < 0.4
-        if (
-            gap
-            or mottled
-            or (
-                run.end - run.start < 5
-                and not any(colours.apart(run.colour, entry.colour) < 20 for entry in plot.entries)
-            )
-        ):
+        # A sliver is a border, unless the legend has its colour and no other slice has that more nearly.
+        keyed = any(
+            colours.apart(run.colour, entry.colour) <= min(colours.apart(seen, entry.colour).min(), 20)
+            for entry in plot.entries
+        )
+        if gap or mottled or (run.end - run.start < 5 and not keyed):
             continue
         if slices and colours.apart(slices[-1].colour, run.colour) < 10:
             run = run._replace(start=slices.pop().start)
