@@ -98,7 +98,7 @@ def find_base(plot: Plot, columns: Sequence[Sequence[Block]]) -> float:
     # Where two pieces meet there are two ends, and at the foot of a bar only one.
     support = np.minimum(touching, len(columns))
     if plot.scene.sketched:  # a hand's base line wanders, and few sketches have bars that hang
-        support = support * np.where(outward > np.median(outward), 2, 1)
+        support = np.maximum(support, len(columns) / 2) * np.where(outward > np.median(outward), 2, 1)
     base = float(np.median(ends[np.abs(ends - ends[np.lexsort((outward, support))[-1]]) <= _reach(plot) / 2]))
     if plot.down.numbered and abs(plot.zero - base) < 0.12 * plot.height:
         return base
