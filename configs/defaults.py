@@ -24,7 +24,6 @@ def get_config() -> ConfigDict:
     model.head = "attention"  # cls, mean or attention
     model.head_size = 256  # the attention head's width
     model.head_dropout = 0.2
-    model.exits = ()  # numbers of blocks after which a smaller head answers too, so that a clear picture can stop early
 
     config.data = data = ConfigDict()
     # A source is {"folder": path}, {"dataset": name, "source": path} or {"generate": {language, style, count, seed}}.
@@ -36,9 +35,8 @@ def get_config() -> ConfigDict:
     data.non_plots = 120  # generated and added if `start` turns non-plots away and the data has too few; 0 adds none
     data.flip = False  # flip half the pictures left to right
     data.erase = 0.0  # the chance of random erasing
-    data.wear = False  # other colours, blur, JPEG, mirroring and other margins, made on the device
     data.balance = 0.0  # from 0 to 1: how far rare classes are repeated towards the share of common ones
-    data.cache_features = True  # run the fixed blocks once; needs flip, erase and wear off
+    data.cache_features = True  # run the fixed blocks once; needs flip and erase off
 
     config.train = train = ConfigDict()
     train.epochs = 8.0  # passes over the data, repeats included

@@ -27,7 +27,6 @@ def get_config() -> ConfigDict:
     data.train += ({"style": "plate", "count": 1500, "seed": 3},) * 2  # twice, as their marks are rare in the rest
     data.validation = ({"style": "chart", "count": 100, "seed": 2}, {"style": "sketch", "count": 30, "seed": 2})
     data.workers = 1  # processes that draw, and threads that read
-    data.decoded = 0  # pictures kept in memory as arrays, at 1 MB each; a GPU waits for the rest to be decoded
 
     config.train = train = ConfigDict()
     train.steps = 8400

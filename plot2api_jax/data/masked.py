@@ -1,4 +1,4 @@
-"""Generated pictures with their masks, for the segmenter: drawn once into the cache."""
+"""Generated pictures with their masks, for the segmenter: drawn once into the cache, and varied for each step."""
 
 import functools
 import importlib
@@ -37,15 +37,11 @@ Pixels = UInt8[np.ndarray, "height width 3"]
 
 
 class MaskedPictures:
-    """`sources` are like `{"style": "chart", "count": 6000, "seed": 1}`. What the cache lacks is drawn.
+    """`sources` are like `{"style": "chart", "count": 6000, "seed": 1}`. What the cache lacks is drawn."""
 
-    Up to `decoded` pictures stay in memory as arrays.
-    """
-
-    def __init__(self, sources: Sequence[Mapping[str, Any]], workers: int = 1, decoded: int = 0) -> None:
-        self._read = functools.lru_cache(decoded)(lambda canvas, index: _decoded(*self._by_canvas[canvas][index]))
+    def __init__(self, sources: Sequence[Mapping[str, Any]], workers: int = 1) -> None:
         shards = [shard for source in sources for shard in _shards(source)]
-        missing = sorted({(path, *series) for path, *series, _ in shards if not path.exists()})
+        missing = [(path, *series) for path, *series, _ in shards if not path.exists()]
         if missing and workers > 1:
             # Forking a process that has JAX's threads can deadlock.
             with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
@@ -59,12 +55,16 @@ class MaskedPictures:
         return sum(map(len, self._by_canvas.values()))
 
     def batch(self, seed: int, step: int, size: int) -> dict[str, Shaped[np.ndarray, "batch ..."]]:
-        """Pictures of one canvas, their masks from 0 to 255, and which parts are known: all, as they were generated."""
+        """Pictures of one canvas, their masks from 0 to 1, and which parts are known: all, as they were generated."""
         dice = Dice(seed, step)
         canvas = dice.weighted({canvas: len(found) for canvas, found in self._by_canvas.items()})
-        picks = dice.rng.integers(len(self._by_canvas[canvas]), size=size).tolist()
-        pixels, masks = zip(*(self._read(canvas, index) for index in picks), strict=True)
-        return {"pixels": np.stack(pixels), "masks": np.stack(masks), "known": np.ones((size, len(PARTS)), bool)}
+        found = self._by_canvas[canvas]
+        pixels, masks = zip(*(_varied(*found[dice.count(0, len(found) - 1)], dice) for _ in range(size)), strict=True)
+        return {
+            "pixels": np.stack(pixels),
+            "masks": np.stack(masks).transpose(0, 2, 3, 1) * np.float32(1 / 255),
+            "known": np.ones((size, len(PARTS)), bool),
+        }
 
 
 def _shards(source: Mapping[str, Any]) -> list[tuple[Path, str, int, int, int]]:
@@ -105,7 +105,23 @@ def _read_shard(path: Path, *series: Any) -> list[tuple[tuple[int, int], np.ndar
         return read()
 
 
-def _decoded(picture: np.ndarray, packed: np.ndarray) -> tuple[Pixels, UInt8[np.ndarray, "parts _ _"]]:
+def _varied(picture: np.ndarray, packed: np.ndarray, dice: Dice) -> tuple[Pixels, UInt8[np.ndarray, "parts _ _"]]:
     pixels: Any = cv2.imdecode(picture, cv2.IMREAD_COLOR)
     height, width = pixels.shape[:2]
-    return pixels, np.frombuffer(zlib.decompress(packed.data), np.uint8).reshape(-1, height // STRIDE, width // STRIDE)
+    masks = np.frombuffer(zlib.decompress(packed.data), np.uint8).reshape(-1, height // STRIDE, width // STRIDE)
+    if dice.chance(0.6):
+        pixels = pixels[..., dice.rng.permutation(3)]
+    if dice.chance(0.03):
+        pixels = 255 - pixels
+    if dice.chance(0.15):  # a small picture
+        small = cv2.resize(
+            pixels, None, fx=(shrink := dice.between(0.55, 0.9)), fy=shrink, interpolation=cv2.INTER_AREA
+        )
+        pixels = cv2.resize(small, (width, height), interpolation=cv2.INTER_CUBIC)
+    if dice.chance(0.3):
+        pixels = cv2.imdecode(cv2.imencode(".jpg", pixels, (cv2.IMWRITE_JPEG_QUALITY, dice.count(45, 95)))[1], 1)
+    # A shift moves the picture against the net's coarser grids.
+    down, across = dice.count(0, 1), dice.count(0, 1)
+    pixels = cv2.copyMakeBorder(pixels, down * STRIDE, 0, across * STRIDE, 0, cv2.BORDER_REPLICATE)[:height, :width]
+    masks = np.pad(masks, ((0, 0), (down, 0), (across, 0)))[:, : height // STRIDE, : width // STRIDE]
+    return pixels, masks

@@ -1,8 +1,6 @@
 """Backbone, tuning method and head as one model, and its weights as one flat dict by path."""
 
 import functools
-import itertools
-import math
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -17,7 +15,7 @@ from jaxtyping import Array, Float, UInt8
 from plot2api_jax.models.backbones.convnets import CONVNETS, load_convnet
 from plot2api_jax.models.contract import Outputs, Weights
 from plot2api_jax.models.heads import HEADS, Prediction
-from plot2api_jax.models.outputs import EXIT, named
+from plot2api_jax.models.outputs import named
 from plot2api_jax.models.pretrained import load_backbone
 from plot2api_jax.models.spec import ModelSpec
 from plot2api_jax.models.tuning.spgnn import SemanticBranch, Spgnn
@@ -46,8 +44,6 @@ class Network(nn.Module):
             self.backbone = ViT(shape, spec.blocks, spec.image_size, self.dtype, self.remat)
         self.tuning = spec.tuning()
         self.head = HEADS[spec.head](self.classes, spec.head_size, spec.head_dropout)
-        half = math.ceil(spec.head_size / 2)
-        self.head_after = {str(count): HEADS[spec.head](self.classes, half, spec.head_dropout) for count in spec.exits}
         if isinstance(self.tuning, Spgnn):
             self.semantic = SemanticBranch(self.labels, self.tuning.vectors)
 
@@ -57,26 +53,21 @@ class Network(nn.Module):
     def lower(self, pixels: Pixels) -> Features:
         return self.backbone.lower(self.backbone.embed(self.normalised(pixels)), self.tuning.fixed_blocks)
 
-    def tokens(self, inputs: Pixels | Features, train: bool) -> list[Kept]:
-        """At each exit, and at the end."""
+    def tokens(self, inputs: Pixels | Features, train: bool) -> Kept:
         if self.spec.source.architecture.convolutional:
-            return [self.backbone(self.normalised(inputs), train)[:, None]]  # type: ignore[arg-type]
+            return self.backbone(self.normalised(inputs), train)[:, None]  # type: ignore[arg-type]
         features = inputs if isinstance(inputs, tuple) else self.lower(inputs)
         attended, x = (tokens.astype(jnp.float32) for tokens in features)
         # A CLS head reads one token, so the last block need not compute the others.
         keep = 1 if self.spec.head == "cls" and not self.is_mutable_collection("params") else None
-        found = []
-        for ends in itertools.pairwise((0, *self.spec.exits, self.spec.blocks)):
-            found.append(x := self.backbone.upper(attended, x, self.tuning, train, range(*ends), keep))
-        return found
+        return self.backbone.upper(attended, x, self.tuning, train, keep)
 
     def __call__(
         self, inputs: Pixels | Features, train: bool = False, semantic: bool = False
-    ) -> tuple[Prediction, Float[Array, "batch classes"] | None, dict[str, Prediction]]:
-        *earlier, x = self.tokens(inputs, train)
-        exits = {n: self.head_after[n](each, train) for n, each in zip(map(str, self.spec.exits), earlier, strict=True)}
+    ) -> tuple[Prediction, Float[Array, "batch classes"] | None]:
+        x = self.tokens(inputs, train)
         relations = self.semantic(x[:, 0] if self.spec.head == "cls" else x.mean(1)) if semantic else None
-        return self.head(x, train), relations, exits
+        return self.head(x, train), relations
 
 
 class Classifier:
@@ -116,13 +107,9 @@ class Classifier:
         return {"relation": self._tuning.alpha} if isinstance(self._tuning, Spgnn) else {}
 
     def forward(self, weights: Weights, inputs: Pixels | Features, dropout_key: Array | None = None) -> Outputs:
-        """Takes pixels, or their `features`. Gives `apis` and `plot`; with SPGNN's semantic branch, `relation` too.
-
-        The exit after 3 blocks gives `exit_3`, with the columns of `apis` and `plot` side by side.
-        """
-        (prediction, relations, exits), state = self._run(weights, inputs, dropout_key, any(map(_is_semantic, weights)))
+        """Takes pixels, or their `features`. Gives `apis` and `plot`; with SPGNN's semantic branch, `relation` too."""
+        (prediction, relations), state = self._run(weights, inputs, dropout_key, any(map(_is_semantic, weights)))
         auxiliary = {} if relations is None else {"relation": named(relations, self._labels)["apis"]}
-        auxiliary |= {f"{EXIT}{count}": early.logits for count, early in exits.items()}
         return Outputs(named(prediction.logits, self._labels) | auxiliary, flatten_dict(state, sep="/"))
 
     def apply(self, weights: Weights, inputs: Pixels | Features, dropout_key: Array | None = None) -> Prediction:
@@ -173,10 +160,7 @@ class Classifier:
             block = re.match(BACKBONE + r"block_(\d+)/", path)
             if not block or int(block[1]) < self.fixed_blocks:
                 return False
-        return any(
-            re.fullmatch(f"params/(?:{pattern})", path)
-            for pattern in (r"head(_after_\d+)?/.*", *self._tuning.trainable)
-        )
+        return any(re.fullmatch(f"params/(?:{pattern})", path) for pattern in ("head/.*", *self._tuning.trainable))
 
     def is_frozen(self, path: str) -> bool:
         """Frozen weights stay as pretrained, so no checkpoint or adapter holds them."""

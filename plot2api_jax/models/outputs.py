@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 IS_PLOT = "is a plot"
-EXIT = "exit_"  # and a number of blocks: the output of the head that answers after so many
 
 
 class Target(NamedTuple):

@@ -30,12 +30,10 @@ class ModelSpec:
     head: str
     head_size: int
     head_dropout: float
-    exits: tuple[int, ...] = ()
 
     @classmethod
     def from_dict(cls, values: dict[str, Any], check: bool = True) -> "ModelSpec":
         hashable: dict[str, Any] = {"mean": tuple(values["mean"]), "std": tuple(values["std"])}
-        hashable["exits"] = tuple(values.get("exits", ()))
         hashable["options"] = tuple(sorted(values["options"].items()))
         spec = cls(**values | hashable)
         spec = dataclasses.replace(spec, backbone=spec.source.id, blocks=spec.blocks or spec.source.architecture.depth)
@@ -52,8 +50,7 @@ class ModelSpec:
         return repr(self) + EDITIONS.get(self.method, "")
 
     def to_dict(self) -> dict[str, Any]:
-        values = dataclasses.asdict(self) | {"options": dict(self.options)}
-        return {key: value for key, value in values.items() if key != "exits" or value}
+        return dataclasses.asdict(self) | {"options": dict(self.options)}
 
     @functools.cached_property
     def source(self) -> Backbone:
@@ -101,12 +98,6 @@ class ModelSpec:
             (1 <= self.blocks <= shape.depth, f"blocks must be from 1 to {shape.depth}, not {self.blocks}"),
             (self.first_block < self.blocks, f"first_block must be below the {self.blocks} blocks kept"),
             (self.head != "cls" or shape.prefix_tokens, f"head cannot be 'cls': {self.backbone} has no CLS token"),
-            (
-                list(self.exits)
-                == [count for count in range(self.first_block + 1, self.blocks) if count in self.exits],
-                f"exits must be rising numbers of blocks, above first_block and below {self.blocks}, not {self.exits}",
-            ),
-            (not (self.exits and shape.convolutional), "exits are for a ViT"),
             (min(self.size, self.head_size) > 0, "size and head_size must be above 0"),
             (0 <= self.head_dropout < 1, "head_dropout must be at least 0 and below 1"),
             (len(self.mean) == len(self.std) == 3 and min(self.std) > 0, "mean and std need 3 values, std above 0"),

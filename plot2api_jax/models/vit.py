@@ -108,14 +108,9 @@ class ViT(nn.Module):
             x = block.feed_forward(attended)
         return attended, x
 
-    def upper(
-        self, attended: Tokens, x: Tokens, tuning: Tuning, train: bool, blocks: range, keep: int | None = None
-    ) -> Kept:
-        """Goes on from `lower`, or from an earlier call, through those of `blocks` that are tuned or above one that is.
-
-        The last block works on the first `keep` tokens only.
-        """
-        for index in range(max(tuning.fixed_blocks - 1, blocks.start), blocks.stop):
+    def upper(self, attended: Tokens, x: Tokens, tuning: Tuning, train: bool, keep: int | None = None) -> Kept:
+        """Goes on from `lower`, tuned. The last block works on the first `keep` tokens only."""
+        for index in range(max(tuning.fixed_blocks - 1, 0), self.blocks):
             block = self.block[index]
             if index >= tuning.fixed_blocks:
                 kept = keep if keep and index == self.blocks - 1 else x.shape[1]
@@ -124,7 +119,7 @@ class ViT(nn.Module):
             if index in tuning.adapted:
                 x = x + tuning.beside_mlp(index, attended, block.mlp_norm(attended), train)
         # The final LayerNorm was trained on the last block's output, and does not fit an earlier one's.
-        return self.final_norm(x) if blocks.stop == self.architecture.depth else x
+        return self.final_norm(x) if self.blocks == self.architecture.depth else x
 
     @nn.nowrap
     def _stored(self, method: Callable, **options: Any) -> Callable:

@@ -33,8 +33,7 @@ def initial_weights(
     if config.train.prior_bias:
         values, known = joined_targets(corpus.targets(epoch))
         share = (values.sum(0) + 0.5) / (known.sum(0, np.float32) + 1)
-        for head in ("head", *(f"head_after_{count}" for count in model.spec.exits)):
-            weights[f"params/{head}/bias"] = np.log(share / (1 - share)).astype(np.float32)
+        weights["params/head/bias"] = np.log(share / (1 - share)).astype(np.float32)
     if start is not None:
         if start.backbone_fingerprint != runner.backbone_fingerprint:
             raise AdapterError(f"{config.start} was trained on other weights than those of {model.spec.backbone}")

@@ -48,10 +48,6 @@ class Task(abc.ABC):
     def batches(self, steps: range) -> Any:
         """An iterator with `close`. A batch must follow from its step alone, for a resumed run to see the same."""
 
-    def varied(self, example: Any, key: Array) -> Any:
-        """One picture's `inputs` and `targets`, as the model learns from them. It runs on the device, in the step."""
-        return example
-
     @abc.abstractmethod
     def validates(self, step: int, saving: bool) -> bool:
         """True for the last step at least."""
@@ -107,9 +103,7 @@ class Loop:
         train, task, first = self.config.train, self.task, int(state["step"])
         if first == task.steps or self._has_stalled(first):
             return state
-        take_step = make_step(
-            task.model, task.objective, task.optimiser, task.devices, self.config.seed, train.average, task.varied
-        )
+        take_step = make_step(task.model, task.objective, task.optimiser, task.devices, self.config.seed, train.average)
         batches = task.batches(range(first, task.steps))
         bar = hosts.progress("Training", task.steps * train.batch, initial=first * train.batch)
         last_save, unread = time.monotonic(), None

@@ -3,14 +3,11 @@
 import math
 from typing import Any
 
-import jax
-from jaxtyping import Array
 from ml_collections import ConfigDict
 
 from plot2api_jax.adapters.adapter import Adapter
 from plot2api_jax.data.corpus import Corpus
 from plot2api_jax.data.pipeline import epoch_of, example_loader, training_batches
-from plot2api_jax.data.wear import reframed, worn
 from plot2api_jax.models.contract import Weights
 from plot2api_jax.models.outputs import joined
 from plot2api_jax.training.initial import initial_weights
@@ -52,12 +49,6 @@ class Naming(Task):
         config = self.config
         load = example_loader(self.corpus, self.runner.inputs, config.data, self.runner.model.spec.mean)
         return training_batches(self.epoch, load, config.train.batch, config.seed, steps, self.devices.put_batch)
-
-    def varied(self, example: Any, key: Array) -> Any:
-        if not self.config.data.wear:
-            return example
-        frame, wear = jax.random.split(key)
-        return example | {"inputs": worn(reframed(example["inputs"], frame), wear)}
 
     def validates(self, step: int, saving: bool) -> bool:
         return step in self._validations

@@ -5,18 +5,15 @@ from collections.abc import Callable, Mapping
 from jaxtyping import Array
 from ml_collections import ConfigDict
 
-from plot2api_jax.models.outputs import EXIT, Target, joined, joined_targets
+from plot2api_jax.models.outputs import Target, joined, joined_targets
 from plot2api_jax.training import losses
 
 Objective = Callable[[Mapping[str, Array], Mapping[str, Target]], losses.Loss]
-_EXIT_WEIGHT = 0.3  # low, so that the early heads take little from the last
 
 
 def naming_objective(train: ConfigDict, auxiliary_weights: Mapping[str, float]) -> Objective:
     def objective(outputs: Mapping[str, Array], targets: Mapping[str, Target]) -> losses.Loss:
         loss = losses.LOSSES[train.loss](joined(outputs), *joined_targets(targets))
-        for early in (logits for name, logits in outputs.items() if name.startswith(EXIT)):
-            loss += _EXIT_WEIGHT * losses.LOSSES[train.loss](early, *joined_targets(targets))
         if train.softmax_weight:
             loss += train.softmax_weight * losses.ranking(outputs["apis"], *targets["apis"])
         for name, weight in auxiliary_weights.items():

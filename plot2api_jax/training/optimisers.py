@@ -24,7 +24,7 @@ def tuning_optimiser(model: Model, train: ConfigDict, steps: int) -> optax.Gradi
 
     def groups(weights: Weights) -> dict[str, str]:
         return {
-            path: "fixed" if not model.is_trained(path) else "head" if path.startswith("params/head") else "tuning"
+            path: "fixed" if not model.is_trained(path) else "head" if path.startswith("params/head/") else "tuning"
             for path in weights
         }
 

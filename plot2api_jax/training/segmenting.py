@@ -15,9 +15,8 @@ from ml_collections import ConfigDict
 
 from plot2api_jax.adapters.segmenter_files import SavedSegmenter, load_segmenter, save_segmenter
 from plot2api_jax.data.masked import MaskedPictures
-from plot2api_jax.data.wear import shifted, worn
 from plot2api_jax.errors import ConfigError
-from plot2api_jax.figure.parts import PARTS, STRIDE
+from plot2api_jax.figure.parts import PARTS
 from plot2api_jax.models.contract import Weights
 from plot2api_jax.models.outputs import Target
 from plot2api_jax.models.segmenter import Segmenter, SegmenterSpec
@@ -39,9 +38,7 @@ _FREE_KEYS = (
     "data.train",
     "data.validation",
     "data.workers",
-    "data.decoded",
 )
-_SHIFT = 4  # cells; enough to move a picture against the coarsest grid of the net
 
 
 def train_segmenter(config: ConfigDict, folder: Path, force: bool = False) -> dict[str, Any]:
@@ -71,7 +68,7 @@ class Segmenting(Task):
             raise ConfigError(f"{config.start} marks other parts than the generators outline, so it cannot be a start")
         self.devices, self.frozen, self.steps = Devices(train.batch, train.batch, train.devices), {}, train.steps
         self.objective, self.optimiser = segmenting_objective(train), scratch_optimiser(train)
-        self.train = MaskedPictures(data.train, data.workers, data.decoded)
+        self.train = MaskedPictures(data.train, data.workers)
         self.validation = MaskedPictures(data.validation, data.workers)
         self._count = jax.jit(self._counts, out_shardings=self.devices.replicated)
 
@@ -82,13 +79,6 @@ class Segmenting(Task):
 
     def batches(self, steps: range) -> Any:
         return self._batches(self.train, self.config.seed, steps)
-
-    def varied(self, example: Any, key: Array) -> Any:
-        wear, place = jax.random.split(key)
-        by = jax.random.randint(place, (2,), -_SHIFT, _SHIFT + 1)
-        pixels = worn(shifted(example["inputs"], by * STRIDE, _SHIFT * STRIDE, "edge"), wear)
-        masks, known = _as_shares(example["targets"]["parts"])
-        return {"inputs": pixels, "targets": {"parts": Target(shifted(masks, by, _SHIFT, "constant"), known)}}
 
     def validates(self, step: int, saving: bool) -> bool:
         return saving or step == self.steps
@@ -107,11 +97,10 @@ class Segmenting(Task):
         return figures
 
     def _counts(self, weights: Weights, batch: Any) -> tuple[Array, Float[Array, "3 parts"]]:
-        outputs, parts = self.model.forward(weights, batch["inputs"]).named, _as_shares(batch["targets"]["parts"])
-        masks, known = parts
+        outputs, (masks, known) = self.model.forward(weights, batch["inputs"]).named, batch["targets"]["parts"]
         marked, true = outputs["parts"] > 0, masks >= 0.5
         counts = [(cells.sum((1, 2)) * known).sum(0) for cells in (marked & true, marked | true, true)]
-        return self.objective(outputs, {"parts": parts}), jnp.stack(counts).astype(jnp.float32)
+        return self.objective(outputs, batch["targets"]), jnp.stack(counts).astype(jnp.float32)
 
     def _batches(self, pictures: MaskedPictures, seed: int, steps: range) -> grain.DatasetIterator:
         size, count, index = self.config.train.batch, jax.process_count(), jax.process_index()
@@ -121,12 +110,5 @@ class Segmenting(Task):
             targets = {"parts": Target(share["masks"], share["known"])}
             return self.devices.put_batch({"inputs": share["pixels"], "targets": targets})
 
-        options = grain.ReadOptions(
-            num_threads=self.config.data.workers, prefetch_buffer_size=self.config.data.workers + 3
-        )
+        options = grain.ReadOptions(num_threads=self.config.data.workers, prefetch_buffer_size=4)
         return iter(grain.MapDataset.range(steps.start, steps.stop).map(load).to_iter_dataset(options))
-
-
-def _as_shares(parts: Target) -> Target:
-    """Masks travel to the device as bytes, one plane for each part."""
-    return Target(jnp.moveaxis(parts.values, -3, -1) / 255, parts.known)

@@ -47,7 +47,6 @@ def make_step(
     devices: Devices,
     seed: int = 0,
     decay: float = 0.0,
-    varied: Callable[[Any, Array], Any] = lambda example, key: example,
 ) -> Callable[[State, Weights, Any], tuple[State, Array]]:
     """A batch has `inputs` and named `targets`. `decay` is that of the weights' moving average.
 
@@ -75,7 +74,6 @@ def make_step(
             return optax.tree.add(total, (loss, gradients)), measured
 
         keys = jax.random.split(jax.random.fold_in(jax.random.key(seed), state["step"]), devices.batch)
-        batch = jax.vmap(lambda example, key: varied(example, jax.random.fold_in(key, 1)))(batch, keys)
         batch = jax.lax.with_sharding_constraint(batch | {"keys": keys}, devices.split)
         nothing = (jnp.zeros(()), optax.tree.zeros_like(trained))
         if model.whole_batch:

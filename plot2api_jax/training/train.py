@@ -73,7 +73,7 @@ def train_and_evaluate(config: ConfigDict, folder: Path, force: bool = False) ->
         languages = _test_languages(config, corpus, catalogue)
         outputs = len(corpus.labels) + corpus.detects_plots
         model = Classifier(spec, outputs, train.dtype, labels=corpus.labels, remat=train.remat)
-        augmented = config.data.flip or config.data.erase or config.data.wear
+        augmented = config.data.flip or config.data.erase
         runner = Runner(model, devices, config.data.cache_features and not augmented)
         if from_scratch := spec.from_scratch:
             log.warning(f"{spec.backbone} is trained from scratch, without pretrained weights")

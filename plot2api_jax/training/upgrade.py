@@ -14,9 +14,7 @@ log = logging.getLogger(__name__)
 RECIPES = 2
 # The keys that 0.1.0 lacked, with the values that do what it did.
 ADDED = {
-    "model.exits": (),
     "data.non_plots": 0,
-    "data.wear": False,
     "train.schedule": "cosine",
     "train.select": "blend",
     "train.patience": 0,
@@ -53,5 +51,5 @@ def completed(stored: dict[str, Any]) -> dict[str, Any]:
     stored = copy.deepcopy(stored)
     for key, value in ADDED.items() if "task" not in stored else ():
         section, name = key.split(".")
-        stored[section].setdefault(name, list(value) if isinstance(value, tuple) else value)
+        stored[section].setdefault(name, value)
     return stored

@@ -29,7 +29,7 @@ def as_torch(pixels):
 def tokens(spec, pixels):
     model = Classifier(spec, 1)
     variables = unflatten_dict(model.pretrained(), "/")
-    return jax.jit(lambda variables: model.network.apply(variables, pixels, False, method="tokens"))(variables)[-1]
+    return jax.jit(lambda variables: model.network.apply(variables, pixels, False, method="tokens"))(variables)
 
 
 @torch.no_grad()

@@ -8,7 +8,6 @@ from plot2api_jax.adapters.segmenter_files import FILE, jitted_segmenter, load_s
 from plot2api_jax.cli import main
 from plot2api_jax.errors import AdapterError
 from plot2api_jax.figure.parts import CANVASES, PARTS, STRIDE
-from plot2api_jax.models.outputs import Target
 from plot2api_jax.models.segmenter import Segmenter, SegmenterSpec
 from plot2api_jax.training import segmenting
 from plot2api_jax.training.config import load_config
@@ -20,14 +19,14 @@ TINY += " train.devices=1 train.validation_pictures=4 train.decay=0 train.steps=
 class Blocks:
     """Red cells are bars and blue ones are lines. White ones are wedges, but that is said to be unknown."""
 
-    def __init__(self, *settings):
+    def __init__(self, sources, workers):
         pass
 
     def batch(self, seed, step, size):
         kinds = np.random.default_rng([seed, step]).integers(3, size=(size, 4, 6))
-        masks = np.zeros((size, len(PARTS), 4, 6), np.uint8)
+        masks = np.zeros((*kinds.shape, len(PARTS)), np.float32)
         for kind, part in enumerate(["wedge", "bar", "line"]):
-            masks[:, PARTS.index(part)] = 255 * (kinds == kind)
+            masks[..., PARTS.index(part)] = kinds == kind
         pixels = np.uint8([[255, 255, 255], [255, 0, 0], [0, 0, 255]])[kinds].repeat(STRIDE, 1).repeat(STRIDE, 2)
         return {"pixels": pixels, "masks": masks, "known": np.tile(np.array(PARTS) != "wedge", (size, 1))}
 
@@ -40,9 +39,6 @@ def run(quick_compiles):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(segmenting, "MaskedPictures", Blocks)
-        # Colour is all that tells these parts apart, and the pictures are too small to shift.
-        patch.setattr(segmenting, "worn", lambda pixels, key: pixels)
-        patch.setattr(segmenting, "_SHIFT", 0)
         yield run
 
 
@@ -57,20 +53,8 @@ def test_the_saved_weights_mark_new_pictures_and_nothing_is_learnt_of_an_unknown
     saved, batch = load_segmenter(trained / "segmenter"), Blocks((), 1).batch(9, 0, 2)
     assert (saved.parts, saved.step) == (PARTS, 40)
     marked = np.asarray(jitted_segmenter(saved)(batch["pixels"])) > 0
-    np.testing.assert_array_equal(marked, np.moveaxis(batch["masks"], 1, -1) * batch["known"][:, None, None] > 0)
+    np.testing.assert_array_equal(marked, batch["masks"] * batch["known"][:, None, None] > 0)
     assert json.loads((trained / "metrics.jsonl").read_text().splitlines()[-1])["iou"] == {"bar": 1, "line": 1}
-
-
-def test_masks_move_with_their_picture(run, tmp_path, monkeypatch):
-    monkeypatch.setattr(segmenting, "_SHIFT", 2)
-    pixels, masks = np.zeros((40, 48, 3), np.uint8), np.zeros((len(PARTS), 10, 12), np.uint8)
-    pixels[12:20, 16:20], masks[3, 3:5, 4] = 255, 255
-    example = {"inputs": pixels, "targets": {"parts": Target(masks, np.ones(len(PARTS), bool))}}
-    task = segmenting.Segmenting(load_config("segmenter"), None, tmp_path)
-    moved = jax.vmap(lambda key: task.varied(example, key))(jax.random.split(jax.random.key(0), 20))
-    cells = np.asarray(moved["targets"]["parts"].values[..., 3])
-    np.testing.assert_allclose(moved["inputs"][:, ::STRIDE, ::STRIDE, 0] / 255, cells, atol=1e-6)
-    assert len({each.argmax() for each in cells}) > 8
 
 
 def test_a_run_goes_on_with_more_steps_and_pictures_but_not_with_another_model(run, trained, tmp_path, capsys):
