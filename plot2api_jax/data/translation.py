@@ -8,8 +8,9 @@ from plot2api_jax.data.prepare import Picture
 from plot2api_jax.figure.traits import Trait
 
 # Labels name calls, so these geoms may have drawn one of the unusual kinds without that kind's label.
-_DISGUISES: dict[str, tuple[str, ...]] = dict.fromkeys(("map", "sf", "polygon", "path"), ("geomap",))
-_DISGUISES |= dict.fromkeys(("segment", "curve"), ("dendrogram", "network"))
+_DISGUISES: dict[str, tuple[str, ...]] = dict.fromkeys(("segment", "curve"), ("dendrogram", "network"))
+# These draw maps. They are the better answer in ggplot2, so `geomap` beside them is unknown in matplotlib alone.
+_MAP_GEOMS = {"map", "sf", "polygon", "path"}
 # Calls whose usual use is too far from being their only one for it to give a label.
 _VERSATILE = {"matplotlib": {"fill_between", "quiver"}, "ggplot2": {"contour", "linerange", "rug", "segment"}}
 # Beside these, a `plot` is as likely a fit or a density as a line.
@@ -26,6 +27,7 @@ def relabelled(picture: Picture, language: str | None, catalogue: Catalogue) -> 
         labels, unknown = _translated(labels, source, catalogue.name)
     if source == "ggplot2":
         unknown |= {kind for label in picture.labels for kind in _DISGUISES.get(label, ())}
+        unknown |= {"geomap"} if source != catalogue.name and _MAP_GEOMS & set(picture.labels) else set()
     unknown -= set(labels)
     return (
         dataclasses.replace(picture, labels=labels, unknown=unknown) if unknown or labels != picture.labels else picture

@@ -42,7 +42,7 @@ def test_a_non_plot_stays_one():
     assert not translated((), "python").is_plot
 
 
-@pytest.mark.parametrize(("labels", "kinds"), [("sf", "geomap"), ("segment", "dendrogram network"), ("bar", "")])
+@pytest.mark.parametrize(("labels", "kinds"), [("sf", ""), ("segment", "dendrogram network"), ("bar", "")])
 def test_geoms_that_can_draw_an_unusual_kind_leave_it_unknown(labels, kinds):
     picture = relabelled(Picture("", (labels,), "", "", ""), None, load_catalogue("ggplot2"))
     assert (picture.labels, picture.unknown) == ((labels,), set(kinds.split()))
