@@ -16,12 +16,12 @@ Weights = Float[np.ndarray, " pictures"]
 # Priors, in units of pictures, so that a class with two validation pictures stays near where training left it.
 _BIAS_PRIOR, _SCALE_PRIOR, _THRESHOLD_PRIOR, _EXACT_PRIOR = 3.0, 3.0, 0.1, 10.0
 _CANDIDATES, _EXACT_CANDIDATES = np.arange(20, 81, 5) / 100, np.arange(20, 96, 5) / 100
-# Users bring other kinds of non-plots than validation has, so the plot detector's threshold starts high. It is lowered
-# until it turns away at most this share of validation plots.
-_PLOT_THRESHOLD, _PLOTS_REFUSED = 0.7, 0.005
-# The floor is as high as it can be while at most this share of validation plots get no answer. Real and generated
-# pictures weigh half each, so neither kind loses more than twice that.
-_FLOORS, _UNANSWERED = np.arange(30, 0, -1) / 100, 0.01
+# Users bring other kinds of non-plots than validation has, so the plot detector's threshold starts high, unless a floor
+# backs it up. It is lowered until it turns away at most this share of validation plots.
+_PLOT_THRESHOLDS, _PLOTS_REFUSED = {"f1": 0.7, "exact": 0.5}, 0.005
+# The floor is as high as it can be while it leaves at most this share of validation plots without an answer. Users'
+# pictures are less familiar than those, and several times as many of them fall below it.
+_FLOORS, _UNANSWERED = np.arange(30, 0, -1) / 100, 0.002
 # Calls that draw the same picture as a more usual one, and the threshold that they start from.
 _USUAL = {
     "matplotlib": {"pcolormesh": "imshow", "stairs": "step"},
@@ -41,7 +41,7 @@ def calibrated(adapter: Adapter, logits: Logits, targets: Mapping[str, Target], 
         plots = scores["plot"][targets["plot"].values > 0]
         # A little below a plot's own score, so that rounding does not turn that plot away.
         lowest = np.quantile(plots, _PLOTS_REFUSED, method="lower") - 1e-3
-        thresholds["plot"] = np.clip([lowest], 0, _PLOT_THRESHOLD)
+        thresholds["plot"] = np.clip([lowest], 0, _PLOT_THRESHOLDS[aim])
     fitted = Calibration(round(scale, 4), _rounded(biases), _rounded(joined(thresholds)))
     adapter = dataclasses.replace(adapter, calibration=fitted)
     if aim == "exact":
@@ -90,9 +90,10 @@ def _most_exact(adapter: Adapter, logits: Logits, apis: Target, weights: Weights
 
 
 def _floored(adapter: Adapter, logits: Logits, plot_weights: Weights) -> Adapter:
+    answered = plot_weights * recommended(adapter, logits).any(1)
     for floor in _FLOORS.tolist():
         trial = _changed(adapter, floor=floor)
-        if plot_weights @ ~recommended(trial, logits).any(1) <= _UNANSWERED * plot_weights.sum():
+        if answered @ ~recommended(trial, logits).any(1) <= _UNANSWERED * answered.sum():
             return trial
     return adapter
 
