@@ -42,6 +42,7 @@ def get_config() -> ConfigDict:
     train.epochs = 8.0  # passes over the data, repeats included
     train.min_steps = 400  # small data sets get more epochs
     train.patience = 0  # stop those added epochs after so many validations without a gain; 0 never stops
+    train.grow = 0  # keep the weights of `start` as they are, and train so many added units of its head
     train.batch = 32  # pictures in a step, over all devices
     train.micro_batch = 0  # pictures in memory at once; 0 picks by the kind of device
     train.loss = "sigmoid"  # sigmoid, focal or balanced_softmax

@@ -123,7 +123,7 @@ def check_config(config: ConfigDict) -> None:
         ("train.warmup_steps train.sigmoid_weight train.dice_weight", lambda v: v >= 0, "0 or more"),
         ("train.min_steps train.micro_batch train.clip train.weight_decay", lambda v: v >= 0, "0 or more"),
         ("train.softmax_weight train.save_seconds train.devices", lambda v: v >= 0, "0 or more"),
-        ("train.patience data.non_plots", lambda v: v >= 0, "0 or more"),
+        ("train.patience train.grow data.non_plots", lambda v: v >= 0, "0 or more"),
         ("train.schedule", lambda v: v in ("cosine", "constant"), "cosine or constant"),
         ("train.select", lambda v: v in ("blend", "map"), "blend or map"),
         ("train.thresholds", lambda v: v in ("f1", "exact"), "f1 or exact"),

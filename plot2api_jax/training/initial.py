@@ -8,9 +8,10 @@ from plot2api_jax.adapters.adapter import Adapter
 from plot2api_jax.data.corpus import Corpus
 from plot2api_jax.data.prepare import Picture
 from plot2api_jax.errors import AdapterError
-from plot2api_jax.models.classifier import Classifier, Features, Pixels, Weights
+from plot2api_jax.models.classifier import Features, Pixels, Weights
 from plot2api_jax.models.outputs import column_names, joined_targets
 from plot2api_jax.training.runner import Runner
+from plot2api_jax.training.starting import take_over
 
 # Pictures that a head measures its statistics on.
 _SAMPLE = 64
@@ -37,17 +38,5 @@ def initial_weights(
     if start is not None:
         if start.backbone_fingerprint != runner.backbone_fingerprint:
             raise AdapterError(f"{config.start} was trained on other weights than those of {model.spec.backbone}")
-        _take_over(weights, start, column_names(corpus.labels, corpus.detects_plots))
+        take_over(weights, start, column_names(corpus.labels, corpus.detects_plots))
     return weights
-
-
-def _take_over(weights: Weights, start: Adapter, outputs: tuple[str, ...]) -> None:
-    """Copies an adapter's weights. Of those with a column for each output, only the outputs that both have."""
-    old = start.columns
-    wider = Classifier(start.spec, start.outputs + 1).shapes()
-    for path, array in start.weights.items():
-        if array.shape == wider[path].shape:
-            weights[path][...] = array
-        else:
-            for name in set(outputs) & set(old):
-                weights[path][..., outputs.index(name)] = array[..., old.index(name)]

@@ -9,12 +9,13 @@ from plot2api_jax.adapters.adapter import Adapter
 from plot2api_jax.data.corpus import Corpus
 from plot2api_jax.data.pipeline import epoch_of, example_loader, training_batches
 from plot2api_jax.models.contract import Weights
-from plot2api_jax.models.outputs import joined
+from plot2api_jax.models.outputs import column_names, joined
 from plot2api_jax.training.initial import initial_weights
 from plot2api_jax.training.loop import Task
 from plot2api_jax.training.objectives import naming_objective
 from plot2api_jax.training.optimisers import tuning_optimiser
 from plot2api_jax.training.runner import Runner
+from plot2api_jax.training.starting import keeping
 from plot2api_jax.training.validation import validate
 
 # On a few pictures the loss creeps down for ever, which is no reason to go on.
@@ -31,6 +32,9 @@ class Naming(Task):
         self.steps = max(train.min_steps, self._epoch_steps)
         self.objective = naming_objective(train, runner.model.auxiliary_weights)
         self.optimiser = tuning_optimiser(runner.model, train, self.steps)
+        if start and train.grow:
+            outputs = column_names(corpus.labels, corpus.detects_plots)
+            self.optimiser = keeping(self.optimiser, start, outputs, runner.model.shapes())
         self._validations = {math.ceil(self.steps * (n + 1) / train.evaluations) for n in range(train.evaluations)}
 
     def begin(self, saved: int | None) -> Weights:

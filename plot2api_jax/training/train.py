@@ -28,6 +28,7 @@ from plot2api_jax.training.keeping import unless_edited
 from plot2api_jax.training.loop import Loop
 from plot2api_jax.training.naming import Naming
 from plot2api_jax.training.runner import Runner
+from plot2api_jax.training.starting import grown
 from plot2api_jax.training.step import kept_weights
 from plot2api_jax.training.upgrade import as_begun
 from plot2api_jax.training.validation import picture_weights
@@ -38,10 +39,10 @@ log = logging.getLogger(__name__)
 
 def model_spec(config: ConfigDict) -> tuple[ModelSpec, Adapter | None]:
     """The model to train, and the adapter that it starts from. That adapter's shape replaces the config's."""
-    if config.start:
-        start = load_adapter(find_adapter(config.start))
-        return start.spec, start
-    return ModelSpec.from_dict(config.model.to_dict()), None
+    start = load_adapter(find_adapter(config.start)) if config.start else None
+    if config.train.grow:
+        return grown(start, config.train.grow), start
+    return start.spec if start else ModelSpec.from_dict(config.model.to_dict()), start
 
 
 def corpus_of(config: ConfigDict, folder: Path) -> Corpus:

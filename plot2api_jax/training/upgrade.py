@@ -15,6 +15,7 @@ RECIPES = 2
 # The keys that 0.1.0 lacked, with the values that do what it did.
 ADDED = {
     "data.non_plots": 0,
+    "train.grow": 0,
     "train.schedule": "cosine",
     "train.select": "blend",
     "train.patience": 0,

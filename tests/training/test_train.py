@@ -350,6 +350,30 @@ def test_start_takes_over_the_adapter_and_the_outputs_of_labels_in_common(
         train_and_evaluate(tiny_run.config(*changes), tmp_path / "other")
 
 
+def test_a_grown_head_begins_with_the_starts_scores_and_leaves_its_weights_alone(
+    tiny_run, write_pictures, tmp_path, monkeypatch
+):
+    train_and_evaluate(tiny_run.config("model.head=attention", "model.head_size=4"), tmp_path / "first")
+    pictures = write_pictures(tmp_path / "new", 30, ["hist", "plot", "bar"], seed=2)
+    changes = [f"start={tmp_path / 'first'}", "train.grow=3", f"data.train=[{{'folder': '{pictures}'}}]"]
+    seen, initial_weights = {}, naming.initial_weights
+    monkeypatch.setattr(naming, "initial_weights", lambda *args: seen.update(initial_weights(*args)) or dict(seen))
+    train_and_evaluate(tiny_run.config(*changes), tmp_path / "run")
+    old, new = (load_adapter(tmp_path / name / "adapter") for name in ("first", "run"))
+
+    def logits(adapter):
+        pixels = np.random.default_rng(0).integers(0, 256, (1, 32, 32, 3), np.uint8)
+        return Scorer(adapter).model(pixels)[0][0, [adapter.labels.index("bar"), adapter.labels.index("plot")]]
+
+    votes = new.weights["params/head/votes/kernel"]
+    assert votes.shape == (7, 3) and votes[4:].all() and votes[:4, 1].all()
+    silenced = new.weights | {"params/head/votes/kernel": votes * (np.arange(7) < 4)[:, None]}
+    for weights in (seen, silenced):
+        np.testing.assert_allclose(logits(dataclasses.replace(new, weights=weights)), logits(old), atol=1e-4)
+    with pytest.raises(ConfigError, match="needs a start"):
+        train_and_evaluate(tiny_run.config("train.grow=3"), tmp_path / "other")
+
+
 def test_labels_in_the_other_language_need_a_named_catalogue_to_train(tiny_run, finished, write_pictures, tmp_path):
     pictures = write_pictures(tmp_path / "<i>r", 20, ["bar", "<b>point", "line"], seed=3)
     source = f"[{{'folder': '{pictures}', 'labels_in': 'r'}}]"
