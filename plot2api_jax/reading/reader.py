@@ -29,7 +29,11 @@ def find_words(layout: Layout, picture: Image.Image) -> list[Word]:
     given = images.words_of(picture)
     scene = layout.scene
     with or_without("the words"):
-        return given_words(scene, given) if len(given) > 2 else read_words(scene, ocr.detect(scene.pixels, scene.lettering))
+        return (
+            given_words(scene, given)
+            if len(given) > 2
+            else read_words(scene, ocr.detect(scene.pixels, scene.lettering))
+        )
     return []
 
 

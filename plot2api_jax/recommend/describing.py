@@ -32,6 +32,7 @@ _PARTS = {
     **{"pie": "wedge", "box": "box", "violin": "violin", "heatmap": "cells", "text": "note value", "surface": "space"},
     "bins": "field cells",
 }
+_BLOCKS, _PLAIN_SHARE = ("bar lying_bar", "cells"), 0.15  # of a picture: too much to be a stray mask
 _HEAT_SIDE = 72
 _UNSEEN = 0.01  # below this score an API shares only its mask with what is there
 
@@ -107,6 +108,18 @@ def describe(
                 new.model_copy(update={"label": old.label}) for new, old in ((sample.x, panel.x), (sample.y, panel.y))
             )
     return with_samples(figure, catalogue, [name for name in added if name not in catalogue.names(figure)])
+
+
+def seconded(answer: Answer, sight: Sight, catalogue: Catalogue) -> str | None:
+    """The best guess that draws bars or cells, if the segmenter plainly sees those, with ticks or numbers."""
+
+    def share(parts: str) -> float:
+        return float((np.sum([sight.layout.scene.coarse(part) for part in parts.split()], 0) > 0.5).mean())
+
+    seen = max(_BLOCKS, key=share)
+    if share(seen) < _PLAIN_SHARE or not share("x_tick y_tick value"):
+        return None
+    return next((api.name for api in answer.apis if seen in map(_parts, catalogue.traits([api.name]))), None)
 
 
 def located(result: Recommendation, sight: Sight, catalogue: Catalogue) -> Recommendation:

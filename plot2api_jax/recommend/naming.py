@@ -17,6 +17,7 @@ NO_PLOT = "this does not look like a plot"
 # The best score from which each wording holds.
 _WORDINGS = ((0.8, "Draw it with"), (0.5, "Probably"), (0.0, "Perhaps"))
 _GUESSES = 3
+NOT_SURE = "not sure what this is"
 
 
 def answer_from(
@@ -42,11 +43,15 @@ def answer_from(
         reason = NO_PLOT
     elif apis[0].score < (adapter.calibration.floor or 0):
         guesses = ", ".join(f"{api.name} {api.score:.0%}" for api in apis[:_GUESSES])
-        reason = f"not sure what this is; the nearest guesses are {guesses}"
+        reason = f"{NOT_SURE}; the nearest guesses are {guesses}"
     else:
         reason = "no API is likely enough"
     empty = Answer(adapter.catalogue.language if adapter.catalogue else None, apis, (), None, reason, region, "")
     return _named(empty, [api.name for api in apis if api.recommended], apis[0].score)
+
+
+def perhaps(answer: Answer, name: str | None) -> Answer:
+    return _named(answer, [name], 0.0) if name else answer
 
 
 def combined(whole: Answer, panels: Sequence[PanelAnswer], catalogue: Catalogue | None) -> Recommendation:

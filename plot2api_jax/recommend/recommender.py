@@ -19,7 +19,7 @@ from plot2api_jax.figure.table import Sheet, TableSource, read_sheet
 from plot2api_jax.images import Box, ImageSource, read_image
 from plot2api_jax.images.preprocess import content_box
 from plot2api_jax.recommend import naming
-from plot2api_jax.recommend.describing import Sight, describe, located, sight_of
+from plot2api_jax.recommend.describing import Sight, describe, located, seconded, sight_of
 from plot2api_jax.recommend.explanation import draw_explanation
 from plot2api_jax.recommend.heat import occlusion
 from plot2api_jax.recommend.lone_plot import is_lone_plot
@@ -196,16 +196,18 @@ class Recommender:
         return self._finish(sight, self._name(sight, top, panels, occlude), wishes)
 
     def _name(self, sight: Sight, top: int | None, panels: bool, occlude: bool) -> Recommendation:
-        picture = sight.picture
+        picture, catalogue = sight.picture, self.adapter.catalogue
 
         def answer(box: tuple[int, ...], occlude: bool) -> Answer:
             return self._answer(picture, (box[0], box[1], box[2], box[3]), occlude)
 
         search = sight.start_layout() if panels and not is_lone_plot(picture) else None
         whole = answer((0, 0, *picture.size), occlude and not self.adapter.shipped)
+        if panels and self.adapter.shipped and catalogue and (whole.message or "").startswith(naming.NOT_SURE):
+            whole = naming.perhaps(whole, seconded(whole, sight, catalogue))
         boxes = sight.layout.boxes() if search and len(search.result().panels) > 1 else []
         parts = [PanelAnswer(**vars(answer(box, False)), box=_fractions(box, picture)) for box in boxes]
-        result = naming.shortened(naming.combined(whole, parts, self.adapter.catalogue), top)
+        result = naming.shortened(naming.combined(whole, parts, catalogue), top)
         return self._located(result, sight) if occlude else result
 
     def _located(self, result: Recommendation, sight: Sight) -> Recommendation:

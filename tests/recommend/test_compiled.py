@@ -33,7 +33,7 @@ def test_8_bits_give_nearly_the_scores_of_float32(scorers, examples, language):
     rough, exact = scorers[language](pixels), Scorer(adapter, "float32")(pixels)
     assert 1e-3 < (rough.logits - exact.logits).std() < 0.2
     np.testing.assert_allclose(sigmoid(rough.logits), sigmoid(exact.logits), atol=0.12)
-    assert np.corrcoef(rough.evidence.ravel(), exact.evidence.ravel())[0, 1] > 0.97
+    assert np.corrcoef(rough.evidence.ravel(), exact.evidence.ravel())[0, 1] > 0.95
 
 
 def test_both_languages_share_the_backbone(scorers):

@@ -45,6 +45,14 @@ def test_below_the_floor_it_is_not_sure_and_lists_its_guesses(recommender):
     assert answer(adapter, pie=0.31).recommended == ("pie",)
 
 
+def test_an_unsure_adapter_still_names_the_bars_that_the_segmenter_sees(examples):
+    unsure = Recommender()
+    unsure.adapter = with_floor(unsure.adapter, 1.0)
+    bars, dots = (unsure.recommend(examples / name) for name in ("chart.png", "ggplot-trend.png"))
+    assert bars.headline == "Perhaps: bar" and bars.figure.panels[0].series[0].origin == "measured"
+    assert (dots.recommended, dots.code) == ((), None) and dots.message.startswith("not sure")
+
+
 def test_the_floor_travels_with_an_adapter_and_its_exports(recommender, altered):
     adapter = load_adapter(altered(calibration=with_floor(recommender.adapter, 0.3).calibration))
     assert (adapter.calibration.floor, ExportedModel(adapter).description()["floor"]) == (0.3, 0.3)
