@@ -41,15 +41,17 @@ def ours() -> Reader:
 def deplot(dtype: str) -> Reader:
     import torch
     import transformers
+    from torchvision.transforms.functional import pil_to_tensor
 
     processor = transformers.Pix2StructProcessor.from_pretrained(DEPLOT, revision=REVISION)
     model = transformers.Pix2StructForConditionalGeneration.from_pretrained(DEPLOT, revision=REVISION, dtype=dtype)
     # The prompt is drawn above the chart. Liberation Sans has the widths of the Arial that the model learnt with.
-    font = font_manager.findfont(font_manager.FontProperties(["Arial", "Liberation Sans", "DejaVu Sans"]))
+    font = font_manager.findfont(font_manager.FontProperties(family=["Arial", "Liberation Sans", "DejaVu Sans"]))
 
     @torch.inference_mode()
     def read(path: Path) -> list[float]:
-        inputs = processor.image_processor(read_image(path), header_text=PROMPT, font_path=font, return_tensors="pt")
+        headed = processor.image_processor.render_header(pil_to_tensor(read_image(path)), PROMPT, font_path=font)
+        inputs = processor.image_processor(headed, is_vqa=False, return_tensors="pt")
         tokens = model.generate(**inputs.to(model.dtype), max_new_tokens=512, use_cache=True)
         return table_values(processor.decode(tokens[0], skip_special_tokens=True))
 

@@ -1,9 +1,9 @@
-"""The recipe of the matplotlib adapter that ships.
+"""The first stage of the matplotlib adapter that ships; its card has the second.
 
     plot2api --config python:train=DIR[,test=DIR][,sketches=DIR] --workdir W
     plot2api export --workdir W --half --out ADAPTER
 
-Without `train` it learns from generated pictures alone. `docs/results.md` has its time and figures.
+Without `train` it learns from generated pictures alone.
 """
 
 from ml_collections import ConfigDict

@@ -1,9 +1,9 @@
-"""The recipe of the ggplot2 adapter that ships. It needs R, to draw its plots.
+"""The first stage of the ggplot2 adapter that ships; its card has the second. It needs R, to draw its plots.
 
     plot2api --config r:train=DIR[,test=DIR] --workdir W
     plot2api export --workdir W --half --out ADAPTER
 
-Without `train` it learns from generated pictures alone. `docs/results.md` has its time and figures.
+Without `train` it learns from generated pictures alone.
 """
 
 from ml_collections import ConfigDict

@@ -1,6 +1,6 @@
-"""What the recipes of the two shipped adapters share.
+"""What the first stages of the two shipped adapters share.
 
-Those adapters learnt from edition 1 of the generators, so these recipes now draw other pictures than they saw.
+Those stages learnt from edition 1 of the generators, so these recipes now draw other pictures than they saw.
 """
 
 from ml_collections import ConfigDict

@@ -42,7 +42,7 @@ class Jpeg(Response):
 def create_app(recommenders: Mapping[str, Recommender], hosts: Collection[str] | None = ("localhost",)) -> FastAPI:
     """`recommenders` are by language, the default first. `hosts` is as for `Guard`."""
     # FastAPI's own docs pages load their scripts from a CDN.
-    app = FastAPI(title="plot2api", version=__version__, docs_url=None, redoc_url=None, openapi_url=None)
+    app = FastAPI(title="plot2api", version=__version__, openapi_url=None)
     app.add_middleware(Guard, hosts=hosts)
     for kind in (Plot2ApiError, HTTPException, RequestValidationError, ValidationError):
         app.add_exception_handler(kind, _one_line)
