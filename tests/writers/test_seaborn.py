@@ -54,3 +54,10 @@ def test_a_gap_breaks_a_line_although_seaborn_would_bridge_it():
     figure = Figure(panels=[Panel(series=[Series(mark="line", data=Table(place=[0, 1, 2], value=[1, None, 2]))])])
     [line] = run(write(figure, "seaborn")).axes[0].lines
     assert len(line.get_xdata()) == 3
+
+
+def test_a_legend_that_repeats_the_categories_is_still_drawn():
+    series = [Series(mark="box", name=name, data=Table(place=[name] * 3, value=[1, 2, 4])) for name in PLACES]
+    figure = Figure(panels=[Panel(series=series, x=Axis(scale="category", categories=PLACES), legend=Legend())])
+    legend = run(write(figure, "seaborn")).axes[0].get_legend()
+    assert [text.get_text() for text in legend.get_texts()] == PLACES

@@ -79,6 +79,8 @@ class Frame:
         unwanted = ("hue" in keywords or "size" in keywords or (scene.named and elsewhere)) and not listed
         if unwanted and function != "regplot":
             keywords["legend"] = False
+        elif listed and all(set(one.data.place) == {key} for one, key in zip(g.series, self.keys, strict=True)):
+            keywords["legend"] = True  # seaborn leaves out a legend that repeats the categories
         draw(g, function, self.name, **self.where() | keywords)
         if listed and function in OWN_LEGEND:
             scene.legend_call = "sns.move_legend"
