@@ -19,7 +19,7 @@ from plot2api_jax.reading.scene import Pixels, Scene
 
 _ROLES = [PARTS.index(role) for role in WORDS]
 _PLAIN = str.maketrans({"（": "(", "）": ")", "，": ",", "：": ":", "％": "%", "–": "-", "—": "-", "。": ".", "∆": "Δ"})  # noqa: RUF001
-_PLAIN |= str.maketrans("\uffe5\uffe1\uff04", "¥£$")  # the wide forms, which few fonts have
+_PLAIN |= {0xFFE5: "¥", 0xFFE1: "£", 0xFF04: "$"}  # the wide forms, which few fonts have
 _IDEOGRAPHS = re.compile(r"[\u2e80-\u9fff]")
 
 
