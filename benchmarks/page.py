@@ -151,8 +151,7 @@ def bad_files() -> dict[str, bytes]:
         return f'{prologue}<svg xmlns="http://www.w3.org/2000/svg" width="400" height="300">{body}</svg>'.encode()
 
     rect = '<rect width="400" height="300" {}/>'.format
-    clips = "".join(f'<clipPath id="c{n}" clip-path="url(#c{(n + 1) % 3})">{rect("")}</clipPath>' for n in range(3))
-    noise = '<filter id="f"><feTurbulence baseFrequency=".1" numOctaves="999999"/></filter>'
+    noise = '<filter id="f">' + '<feTurbulence baseFrequency=".1" numOctaves="999999"/>' * 200 + "</filter>"
     objects = ["<</Type/Catalog/Pages 2 0 R>>", "<</Type/Pages/Kids[3 0 R]/Count 1>>"]
     objects.append("<</Type/Page/Parent 2 0 R/MediaBox[0 0 400 300]/Contents 4 0 R/Resources<</XObject<</X 5 0 R>>>>>>")
     for inner, content in enumerate([*["/X Do " * 10] * 9, "0 0 9 9 re f"], 5):
@@ -160,7 +159,7 @@ def bad_files() -> dict[str, bytes]:
         objects.append(f"<<{header}>>stream\n{content}\nendstream")
     body = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in enumerate(objects, 1))
     return {
-        "an SVG whose clips form a loop": svg(clips + rect('clip-path="url(#c0)"')),
+        "an SVG of 900 nested groups": svg('<g opacity=".9">' * 900 + rect("") + "</g>" * 900),
         "an SVG with an endless filter": svg(noise + rect('filter="url(#f)"')),
         "an SVG in an unknown encoding": svg("", '<?xml version="1.0" encoding="ANSI"?>'),
         "a PDF of nested forms": f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF".encode(),

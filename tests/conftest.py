@@ -13,6 +13,8 @@ import safetensors.numpy
 import tests.shapes
 
 os.environ.setdefault("JAX_NUM_CPU_DEVICES", "4")
+# The hub's client fails on a timeout of more than 24 days, which is how some machines say "none".
+os.environ["HF_HUB_ETAG_TIMEOUT"] = str(min(int(os.environ.get("HF_HUB_ETAG_TIMEOUT", "10")), 86_400))
 jaxtyping.install_import_hook(tests.shapes.CHECKED, "tests.shapes.check")
 
 USERS_CACHE = Path(os.environ.get("PLOT2API_CACHE") or platformdirs.user_cache_dir("plot2api")).resolve()

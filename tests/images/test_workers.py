@@ -18,12 +18,10 @@ from plot2api_jax.errors import ImageError
 from plot2api_jax.images import read_image, workers
 
 GOOD = b'<svg width="200" height="2"><rect width="200" height="2" fill="red"/></svg>'
-LOOP = b'<svg width="9" height="9">%b<rect width="9" height="9" clip-path="url(#c0)"/></svg>' % b"".join(
-    b'<clipPath id="c%d" clip-path="url(#c%d)"><rect width="5" height="5"/></clipPath>' % (n, (n + 1) % 3)
-    for n in range(3)
-)
-ENDLESS = b"""<svg width="9" height="9"><filter id="f"><feTurbulence baseFrequency=".1" numOctaves="999999"/></filter>
-    <rect width="9" height="9" filter="url(#f)"/></svg>"""
+DEEP = b'<svg width="9" height="9">%b<rect width="9" height="9"/>%b</svg>' % (b'<g opacity=".9">' * 900, b"</g>" * 900)
+NOISE = b'<feTurbulence baseFrequency=".1" numOctaves="9"/>'
+NOISY = b'<svg width="9" height="9"><filter id="f">%b</filter><rect width="9" height="9" filter="url(#f)"/></svg>'
+ENDLESS = NOISY % (NOISE.replace(b'"9"', b'"999999"') * 200)
 
 
 @pytest.fixture(autouse=True)
@@ -53,7 +51,7 @@ def run_script(folder, code):
 
 def test_a_crash_is_one_line_and_the_next_file_is_read():
     with pytest.raises(ImageError, match="stopped its decoder"):
-        read_image(LOOP)
+        read_image(DEEP)
     assert is_red(GOOD)
 
 
@@ -85,7 +83,7 @@ def test_a_large_file_starts_again_only_if_another_has_the_memory(monkeypatch, p
     monkeypatch.setattr(pool, "_take", counted)
     with ThreadPoolExecutor() as threads:
         with pool._large if crowded else contextlib.nullcontext():
-            large = threads.submit(read_image, ENDLESS.replace(b"999999", b"9"))
+            large = threads.submit(read_image, NOISY % NOISE)
             while not started or started[0]._process.poll() is None:
                 time.sleep(0.01)
         assert large.result().width == 2048
@@ -132,14 +130,14 @@ def test_a_file_that_was_stopped_is_refused_unread_for_a_while(monkeypatch, seco
     for _ in range(2):
         assert is_red(GOOD)
         with pytest.raises(ImageError, match="stopped its decoder"):
-            read_image(LOOP)
+            read_image(DEEP)
     assert bool(decoders()) != decoded_again
 
 
 def test_a_file_that_ran_out_of_clock_time_is_tried_again(monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(ImageError, match="seconds"):
         patch.setattr(workers, "CLOCK_SECONDS", 0)
-        read_image(slow := ENDLESS.replace(b"999999", b"9"))
+        read_image(slow := NOISY % NOISE)
     assert read_image(slow).width == 2048
 
 
