@@ -160,7 +160,7 @@ def bad_files() -> dict[str, bytes]:
     body = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in enumerate(objects, 1))
     return {
         "an SVG of 900 nested groups": svg('<g opacity=".9">' * 900 + rect("") + "</g>" * 900),
-        "an SVG with an endless filter": svg(noise + rect('filter="url(#f)"')),
+        "an SVG with a slow filter": svg(noise + rect('filter="url(#f)"')),
         "an SVG in an unknown encoding": svg("", '<?xml version="1.0" encoding="ANSI"?>'),
         "a PDF of nested forms": f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF".encode(),
     }
