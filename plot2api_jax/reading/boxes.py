@@ -1,5 +1,6 @@
 """Rectangles in pixels."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -66,7 +67,7 @@ class Box(NamedTuple):
 
     def shared(self, other: Box) -> float:
         """The area that both cover."""
-        return float(np.prod(np.maximum(np.negative(self.gaps(other)), 0)))
+        return float(math.prod(max(-gap, 0) for gap in self.gaps(other)))
 
 
 def around(boxes: Iterable[Box]) -> Box:
@@ -76,9 +77,13 @@ def around(boxes: Iterable[Box]) -> Box:
 
 def blobs(chosen: Bool[np.ndarray, "height width"], least: float = 1) -> list[tuple[Box, Bool[np.ndarray, "_ _"]]]:
     """Each connected patch of at least `least` pixels: its box, and which pixels of the box it has."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(np.ascontiguousarray(chosen, np.uint8), connectivity=4)
+    plane = np.ascontiguousarray(chosen, np.uint8)
+    x, y, width, height = cv2.boundingRect(plane)  # labelling is slow, even where there is nothing
+    if not width:
+        return []
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(plane[y : y + height, x : x + width], connectivity=4)
     return [
-        (Box(left, top, left + width, top + height), labels[top : top + height, left : left + width] == label)
+        (Box(0, 0, width, height).moved(x + left, y + top), labels[top : top + height, left : left + width] == label)
         for label, (left, top, width, height, area) in enumerate(stats.tolist())
         if label and area >= least
     ]
@@ -95,8 +100,9 @@ def stretches(chosen: ArrayLike, bridge: float = 0) -> list[tuple[int, int]]:
     at = np.flatnonzero(chosen)
     if not len(at):
         return []
-    breaks = np.flatnonzero(np.diff(at) > bridge + 1)
-    return list(zip(at[np.r_[0, breaks + 1]].tolist(), (at[np.r_[breaks, -1]] + 1).tolist(), strict=True))
+    breaks = at[1:] - at[:-1] > bridge + 1
+    starts, lasts = [int(at[0]), *at[1:][breaks].tolist()], [*at[:-1][breaks].tolist(), int(at[-1])]
+    return [(start, last + 1) for start, last in zip(starts, lasts, strict=True)]
 
 
 def clusters(values: Iterable[float], reach: float) -> list[list[int]]:

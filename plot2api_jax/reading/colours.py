@@ -40,12 +40,25 @@ _USUAL = np.array(
     float,
 )
 _OPACITIES = (1.0, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.25, 0.2, 0.1)
+_MANY = 20_000  # values, above which a channel at a time is faster
 
 
 def apart(a: Colours, b: Colours) -> Float[np.ndarray, "*pixels"]:
     """The largest difference in any channel."""
-    gap = np.abs(np.asarray(a, np.float32) - np.asarray(b, np.float32))
-    return np.maximum(np.maximum(gap[..., 0], gap[..., 1]), gap[..., 2])
+    a, b = np.asarray(a), np.asarray(b)
+    if a.size > _MANY:
+        red, green, blue = (np.abs(np.subtract(a[..., i], b[..., i], dtype=np.float32)) for i in range(3))
+        return np.maximum(np.maximum(red, green), blue)
+    return brightest(np.abs(np.subtract(a, b, dtype=np.float32)))
+
+
+def brightest(pixels: Colours) -> Shaped[np.ndarray, "*pixels"]:
+    """As `max` over the last axis, which NumPy takes ten times as long for."""
+    return np.maximum(np.maximum(pixels[..., 0], pixels[..., 1]), pixels[..., 2])
+
+
+def dimmest(pixels: Colours) -> Shaped[np.ndarray, "*pixels"]:
+    return np.minimum(np.minimum(pixels[..., 0], pixels[..., 1]), pixels[..., 2])
 
 
 def code(colour: Colour) -> str:
@@ -58,7 +71,13 @@ def commonest(pixels: Colours) -> Colour:
     if not len(flat):
         return np.full(3, 255.0)
     bins = (flat.astype(np.int32) >> 4) @ (256, 16, 1)
-    return np.median(flat[bins == np.bincount(bins).argmax()], axis=0)
+    return middle(flat.compress(bins == np.bincount(bins).argmax(), axis=0))
+
+
+def middle(pixels: Shaped[np.ndarray, "pixels 3"]) -> Colour:
+    """As `np.median` of each channel, in half the time for the few pixels that are usual."""
+    ranked = np.sort(pixels, axis=0, kind="stable" if pixels.dtype == np.uint8 else None)
+    return ranked[(len(ranked) - 1) // 2] / 2 + ranked[len(ranked) // 2] / 2
 
 
 def strongest(pixels: Colours, paper: Colour) -> Colour:
@@ -67,7 +86,7 @@ def strongest(pixels: Colours, paper: Colour) -> Colour:
     if not len(flat):
         return paper
     contrast = np.linalg.norm(flat - paper, axis=1)
-    return np.median(flat[contrast >= 0.85 * np.percentile(contrast, 95)], axis=0)
+    return middle(flat[contrast >= 0.85 * np.percentile(contrast, 95)])
 
 
 def group(colours: Sequence[Colour], tolerance: float) -> list[int]:

@@ -4,6 +4,8 @@ import cv2
 import numpy as np
 from jaxtyping import UInt8
 
+from plot2api_jax.reading.colours import brightest, dimmest
+
 Pixels = UInt8[np.ndarray, "height width 3"]
 _FEWEST_RULES = 5
 
@@ -11,7 +13,7 @@ _FEWEST_RULES = 5
 def evenly_lit(pixels: Pixels) -> Pixels:
     """As if on white paper, whatever its paper and its light were."""
     if np.median(pixels[::4, ::4]) < 70:  # light ink on a dark board: keep each ink's hue
-        pixels = 255 - pixels.max(2, keepdims=True) + (pixels - pixels.min(2, keepdims=True))
+        pixels = 255 - brightest(pixels)[..., None] + (pixels - dimmest(pixels)[..., None])
     small = cv2.resize(pixels, (48, 48), interpolation=cv2.INTER_AREA)
     light = cv2.GaussianBlur(cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((21, 21), np.uint8)), (0, 0), 3)
     return cv2.divide(pixels, cv2.resize(light, pixels.shape[1::-1]), scale=255)
@@ -22,7 +24,7 @@ def has_ruled_fills(pixels: Pixels) -> bool:
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     edges = cv2.Canny(grey, 30, 90)
     straight = [cv2.morphologyEx(edges, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) for shape in ((1, 31), (31, 1))]
-    filled = cv2.erode((pixels.min(2) < 200).astype(np.uint8), np.ones((11, 11), np.uint8))
+    filled = cv2.erode((dimmest(pixels) < 200).astype(np.uint8), np.ones((11, 11), np.uint8))
     return bool(np.count_nonzero(straight) > 0.8 * np.count_nonzero(edges) and filled.mean() > 0.08)
 
 
@@ -30,8 +32,8 @@ def ink_alone(pixels: Pixels) -> Pixels:
     """A sketch as firm strokes on plain white."""
     ink = 255 - evenly_lit(pixels)
     for turned in (False, True):
-        plane = np.ascontiguousarray(ink.swapaxes(0, 1)) if turned else ink
-        dark, width = plane.max(2), plane.shape[1]
+        plane = cv2.transpose(ink) if turned else ink
+        dark, width = brightest(plane), plane.shape[1]
         long = cv2.morphologyEx(
             cv2.dilate(dark, np.ones((3, 5), np.uint8)), cv2.MORPH_OPEN, np.ones((1, width // 9 + 1), np.uint8)
         )
@@ -43,9 +45,9 @@ def ink_alone(pixels: Pixels) -> Pixels:
             rule = np.minimum(
                 rule, cv2.morphologyEx(dark, cv2.MORPH_TOPHAT, np.ones((9, 1), np.uint8))
             )  # not a stroke across it
-            plane = np.clip(plane - rule[..., None], 0, 255).astype(np.uint8)
-            ink = np.ascontiguousarray(plane.swapaxes(0, 1)) if turned else plane
-    grain, firm = np.percentile(ink[::2, ::2].max(2), (55, 99.3))
+            plane = cv2.subtract(plane, cv2.merge([np.ceil(rule).astype(np.uint8)] * 3))
+            ink = cv2.transpose(plane) if turned else plane
+    grain, firm = np.percentile(brightest(ink[::2, ::2]), (55, 99.3))
     return 255 - cv2.convertScaleAbs(
         cv2.subtract(ink, np.full_like(ink, grain)), alpha=np.clip(190 / max(firm - grain, 1), 1, 3)
     )

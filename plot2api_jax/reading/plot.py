@@ -49,7 +49,7 @@ class Plot:
         return dataclasses.replace(self, across=self.down, down=self.across, second=None, lying=not self.lying)
 
     def _upright(self, plane: np.ndarray) -> np.ndarray:
-        return np.ascontiguousarray(plane.swapaxes(0, 1)) if self.lying else plane
+        return cv2.transpose(plane) if self.lying else plane
 
     @functools.cached_property
     def pixels(self) -> Pixels:
@@ -138,7 +138,7 @@ class Plot:
         )
         size = self.scene.pixels.shape[1::-1]
         clear = cv2.resize(marks, size, interpolation=cv2.INTER_NEAREST)[self.box.slices][::2, ::2] < 0.2
-        pixels = self.scene.pixels[self.box.slices][::2, ::2][clear]
+        pixels = self.scene.pixels[self.box.slices][::2, ::2].reshape(-1, 3).compress(clear.ravel(), axis=0)
         # A pale fill that the mask misses can outnumber the paper, which is mostly the whole figure's.
         if clear.mean() < 0.02 or (colours.apart(pixels[::7], self.scene.paper) < 3).mean() > 0.25:
             return self.scene.paper
@@ -148,12 +148,11 @@ class Plot:
     def behind(self) -> Pixels:
         """What each pixel would show without the strokes and markers on it."""
         fills = self.any_of("bar", "lying_bar", "area", "strip", "violin", "box") > 0.3
-        found = np.empty_like(self.pixels)
-        found[:] = self.paper
+        found = np.tile(self.paper.astype(np.uint8), (self.width, 1))[None].repeat(self.height, axis=0)
         if fills.any():
             small = cv2.medianBlur(self.pixels[::2, ::2], 9)
             smooth = cv2.resize(small, self.pixels.shape[1::-1], interpolation=cv2.INTER_NEAREST)
-            np.copyto(found, smooth, where=fills[..., None])
+            cv2.copyTo(smooth, fills.astype(np.uint8), found)
         return found
 
     @property

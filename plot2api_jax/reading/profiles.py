@@ -9,7 +9,7 @@ import numpy as np
 from jaxtyping import Bool, Float, Shaped
 
 from plot2api_jax.reading.boxes import stretches
-from plot2api_jax.reading.colours import Colour, apart
+from plot2api_jax.reading.colours import Colour, apart, middle
 
 
 class Run(NamedTuple):
@@ -44,14 +44,14 @@ def runs(
     for start, last in stretches(even):
         if last + 1 - start < shortest:
             continue
-        run = Run(start, last + 1, np.median(line[start : last + 1], axis=0))
+        run = Run(start, last + 1, middle(line[start : last + 1]))
         before = found[-1] if found else None
         if before and start - before.end <= bridge:
             if apart(before.colour, run.colour) <= tolerance:
                 longer = before if before.end - before.start > run.end - run.start else run
                 found[-1] = Run(before.start, run.end, longer.colour)
                 continue
-            middle = (before.end + start) / 2
-            found[-1], run = before._replace(end=middle), run._replace(start=middle)
+            border = (before.end + start) / 2
+            found[-1], run = before._replace(end=border), run._replace(start=border)
         found.append(run)
     return found

@@ -56,7 +56,7 @@ def follow(evidence: Float[np.ndarray, "height width"]) -> Trace:
     """The path from left to right that collects the most evidence. Moving up or down costs, unless it is along ink."""
     height, width = evidence.shape
     step = width // 260 + 1
-    columns = np.pad(evidence, ((0, 0), (0, -width % step))).reshape(height, -1, step).max(2).T
+    columns = cv2.transpose(cv2.dilate(evidence, np.ones((1, step), np.uint8), anchor=(0, 0))[:, ::step])
     climb = np.cumsum(np.where(columns > 0.3, 0.004, 0.12 / step), axis=1, dtype=np.float32)
     best, arrived = np.zeros(height, np.float32), np.empty(columns.shape, np.float32)
     for x, (gain, cost) in enumerate(zip(columns, climb, strict=True)):

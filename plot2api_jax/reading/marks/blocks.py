@@ -80,11 +80,9 @@ def fill_of(plot: Plot, inner: Box) -> Colour:
     if not plot.scene.sketched:
         return colours.commonest(inside)
     for pixels in (inside, plot.pixels[inner.grown(plot.cell, -0.2 * inner.height).slices]):
-        tinted = np.ptp(pixels, axis=2) > 40
-        if tinted.mean() > 0.06:
-            return np.median(
-                pixels[tinted & (np.ptp(pixels, axis=2) >= np.median(np.ptp(pixels[tinted], axis=1)))], axis=0
-            )
+        tint = colours.brightest(pixels) - colours.dimmest(pixels)
+        if (tint > 40).mean() > 0.06:
+            return colours.middle(pixels[tint >= np.median(tint[tint > 40])])
     return np.full(3, 255 - 100 * np.digitize((inside.mean(2) < 200).mean(), (0.12, 0.75)), float)
 
 
@@ -141,12 +139,12 @@ def _unhatched(plot: Plot, mask: Plane) -> Pixels:
     rough = cv2.blur(steps.astype(np.float32), (3 * side, 2 * side))[inside[1::2, 1:]]
     if not len(rough) or (rough > 0.13).mean() < 0.15:
         return plot.pixels
-    dark = (plot.pixels.max(2) < 90).astype(np.uint8)
+    dark = (colours.brightest(plot.pixels) < 90).astype(np.uint8)
     long = 2 * round(1.5 * plot.cell) + 1
     straight = sum(cv2.morphologyEx(dark, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) for shape in ((1, long), (long, 1)))
     outline = (straight > 0) & (plot.mask("edge") > 0.2)
     # Dark hatching is the usual kind, and closing removes it however dense it is.
-    pale = np.median(plot.pixels[inside].max(1)) > 110
+    pale = np.median(colours.brightest(plot.pixels[inside])) > 110
     smooth = cv2.morphologyEx(plot.pixels, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)) if pale else plot.pixels
     return np.where(outline[..., None], plot.pixels, cv2.medianBlur(smooth, 5 if pale else 7))
 

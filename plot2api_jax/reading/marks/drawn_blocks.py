@@ -7,6 +7,7 @@ import numpy as np
 from jaxtyping import Bool
 
 from plot2api_jax.reading.boxes import Box, around, blobs, bulk, clusters
+from plot2api_jax.reading.colours import dimmest
 from plot2api_jax.reading.plot import Plot
 from plot2api_jax.reading.scene import Plane
 
@@ -15,7 +16,7 @@ Ink = Bool[np.ndarray, "height width"]
 
 def ink_of(plot: Plot) -> Ink:
     """Darker than the paper's own rules, and no part of a word."""
-    darkness = 255 - plot.pixels.min(2)
+    darkness = 255 - dimmest(plot.pixels)
     return darkness > max(0.24 * float(np.percentile(darkness[::2, ::2], 99.3)), 25)
 
 

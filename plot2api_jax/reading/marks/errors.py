@@ -27,13 +27,18 @@ def places(plot: Plot) -> list[float]:
     ]
 
 
-def _thin(plot: Plot, x: float, rows: np.ndarray) -> tuple[int, np.ndarray]:
-    """The column near `x` that stands out most from both its sides in the rows, and by how much in every row."""
+def _thin(plot: Plot, rows: np.ndarray, columns: np.ndarray | int) -> np.ndarray:
+    """By how much each pixel stands out from both its sides."""
+    seen, *sides = (plot.pixels[rows, np.clip(columns + side, 0, plot.width - 1)] for side in (0, -_BESIDE, _BESIDE))
+    return np.minimum(*(colours.apart(seen, side) for side in sides))
+
+
+def _thinnest(plot: Plot, x: float, rows: np.ndarray) -> tuple[int, np.ndarray]:
+    """The column near `x` that stands out most in the rows, and by how much in each."""
     reach = max(round(0.6 * plot.cell), 2)
     columns = np.clip(np.arange(-reach, reach + 1) + int(x), 0, plot.width - 1)
-    sides = (plot.pixels[:, np.clip(columns + side, 0, plot.width - 1)] for side in (-_BESIDE, _BESIDE))
-    thin = np.minimum(*(colours.apart(plot.pixels[:, columns], side) for side in sides))
-    best = int((thin[rows].sum(0) * (1 - 0.03 * np.abs(columns - x))).argmax())
+    thin = _thin(plot, rows[:, None], columns)
+    best = int((thin.sum(0) * (1 - 0.03 * np.abs(columns - x))).argmax())
     return int(columns[best]), thin[:, best]
 
 
@@ -44,24 +49,24 @@ def arm(plot: Plot, x: float, y: float, way: int, hidden: float, ink: Colour = _
     """
     rows = np.arange(int(np.clip(y, 0, plot.height - 1)), plot.height if way > 0 else -1, way)
     start = round(hidden + 2 * plot.cell)
-    column, thin = _thin(plot, x, rows[:start])
-    seen, behind, thin = plot.pixels[rows, column], plot.behind[rows, column], thin[rows]
-    if (thin[:start] > _FAINTEST).sum() < 2:
+    column, near = _thinnest(plot, x, rows[:start])
+    if (near > _FAINTEST).sum() < 2:
         return None
-    first = np.median(seen[:start][thin[:start] >= 0.8 * np.sort(thin[:start])[-2]], axis=0)
+    seen, behind, thin = plot.pixels[rows, column], plot.behind[rows, column], _thin(plot, rows, column)
+    first = colours.middle(seen[:start][near >= 0.8 * np.sort(near)[-2]])
+    marked = sum(plot.mask(part)[rows, column] for part in ("error", "line", "point", "reference")) > 0.15
     for each in (ink, first):
-        own = colours.unlike(seen, each, behind) < 0.25 * colours.apart(each, behind)
+        contrast = colours.apart(each, behind)
+        own = colours.unlike(seen, each, behind) < 0.25 * contrast
         # Other marks may cross it, and a whisker may be dashed.
-        covered = colours.apart(seen, behind) > 0.6 * colours.apart(each, behind)
-        covered &= sum(plot.mask(part)[rows, column] for part in ("error", "line", "point", "reference")) > 0.15
+        covered = marked & (colours.apart(seen, behind) > 0.6 * contrast)
         whole = stretches(own | covered | (np.arange(len(rows)) <= hidden), 0.8 * plot.cell)[0][1]
-        shaft = np.flatnonzero((own & (thin > _FAINTEST))[:whole])
-        shaft = [end for begin, end in stretches(np.isin(np.arange(whole), shaft)) if end - begin >= 2]
+        shaft = [end for begin, end in stretches((own & (thin > _FAINTEST))[:whole]) if end - begin >= 2]
         if shaft:
             cap = int(own[shaft[-1] : shaft[-1] + 4].sum())
             # Under another's stroke, only its cap shows.
             beside = plot.pixels[rows[:whole, None], np.clip(column + np.array([-3, 3]), 0, plot.width - 1)]
-            capped = (colours.apart(beside, each) < 0.25 * colours.apart(each, behind[:whole, None])).all(1)
+            capped = (colours.apart(beside, each) < 0.25 * contrast[:whole, None]).all(1)
             later = [r for r in np.flatnonzero(capped & ~own[:whole]) if r > shaft[-1]] if not cap else []
             end = later[0] + 1 if later else shaft[-1] + cap / 2
             return (

@@ -41,8 +41,7 @@ def _rules(plot: Plot) -> list[tuple[int, colours.Colour, Dash]]:
     pixels, reach = plot.pixels, 4
     if min(plot.height, plot.width) < 8 * reach or plot.scene.sketched:
         return []
-    steps = cv2.absdiff(pixels[reach:], pixels[:-reach])
-    steps = cv2.max(cv2.max(steps[..., 0], steps[..., 1]), steps[..., 2])
+    steps = colours.brightest(cv2.absdiff(pixels[reach:], pixels[:-reach]))
     thin = np.pad(np.minimum(steps[reach:], steps[:-reach]), ((reach, reach), (0, 0)))
     inked = (thin > 25).astype(np.uint8)
     joined = cv2.morphologyEx(inked, cv2.MORPH_CLOSE, np.ones((1, 13), np.uint8))
