@@ -97,7 +97,7 @@ class Plot:
 
     def amount(self, part: str, sure: float = 0.5) -> float:
         """How many cells of the masks the part covers."""
-        return float((self.mask(part) > sure).sum()) / self.cell**2
+        return int(np.count_nonzero(self.mask(part) > sure)) / self.cell**2
 
     def weight(self, part: str) -> float:
         """Like `amount`, with each cell counting by how likely it is."""
