@@ -3,13 +3,17 @@
 import dataclasses
 import math
 
+import numpy as np
 from PIL import Image
 
-from plot2api_jax.reading import segmenter
-from plot2api_jax.reading.boxes import Box
+from plot2api_jax.reading.boxes import Box, blobs, bulk
 from plot2api_jax.reading.failing import or_without
 from plot2api_jax.reading.panels import Frame, find_frames, territory
-from plot2api_jax.reading.scene import Scene, Segment, look_at
+from plot2api_jax.reading.scene import Scene, glance_at, look_again
+
+_FAINTEST, _WALL = 0.35, 0.2  # chances, of a plot area and of a wall; both below those that `find_areas` acts on
+_SPECK, _LEAST_AREA = 0.002, 0.2  # of the scene
+_RIM = 6  # cells, too few for a panel
 
 
 @dataclasses.dataclass
@@ -29,8 +33,25 @@ class Layout:
         return [(*map(math.floor, box[:2]), *(math.ceil(edge - 1e-6) for edge in box[2:])) for box in boxes]
 
 
-def survey(picture: Image.Image, segment: Segment = segmenter.segment) -> Layout:
-    scene = look_at(picture, segment)
+def survey(picture: Image.Image) -> Layout:
+    return lay_out(glance_at(picture))
+
+
+def shows_one_plot(glance: Scene) -> bool:
+    """Whether the masks plainly show one large plot area with no wall in it. False means that `lay_out` must tell."""
+    axes = glance.coarse("axes")
+    patches = blobs(axes > _FAINTEST, _SPECK * axes.size)
+    if len(patches) != 1:
+        return False
+    area = bulk(*patches[0])
+    if area.area < max(_LEAST_AREA * axes.size, 0.9 * patches[0][1].sum()) or min(area.width, area.height) <= 2 * _RIM:
+        return False
+    walls = np.maximum(glance.coarse("frame"), 1 - axes)[area.grown(-_RIM).slices]
+    return bool(max(walls.mean(0).max(), walls.mean(1).max()) < _WALL)
+
+
+def lay_out(glance: Scene) -> Layout:
+    scene = look_again(glance)
     with or_without("the panels"):
         return Layout(scene, *find_frames(scene))
     return Layout(scene, [Frame(scene.box)], [])

@@ -2,7 +2,6 @@
 
 import dataclasses
 import functools
-from collections.abc import Callable
 
 import cv2
 import numpy as np
@@ -14,11 +13,11 @@ from plot2api_jax.images.preprocess import content_box
 from plot2api_jax.reading.boxes import Box
 from plot2api_jax.reading.colours import Colour, apart, commonest
 from plot2api_jax.reading.paper import evenly_lit, has_ruled_fills, ink_alone
+from plot2api_jax.reading.segmenter import segment
 from plot2api_jax.reading.tilt import straightened
 
 Pixels = UInt8[np.ndarray, "height width 3"]
 Plane = Float[np.ndarray, "height width"]
-Segment = Callable[[Pixels], Float[np.ndarray, "rows columns parts"]]
 
 _FEWEST_PIXELS, _MOST_PIXELS = 200_000, 1_800_000
 
@@ -76,7 +75,8 @@ class Scene:
         return Box(*np.multiply(box.moved(-self.region.left, -self.region.top), scale).tolist())
 
 
-def look_at(picture: Image.Image, segment: Segment) -> Scene:
+def glance_at(picture: Image.Image) -> Scene:
+    """The picture as it is, whatever its paper or its tilt."""
     whole = Box(0, 0, *picture.size)
     content = Box(*(content_box(picture) or whole))
     margin = round(0.03 * max(content.width, content.height)) + 2
@@ -84,8 +84,13 @@ def look_at(picture: Image.Image, segment: Segment) -> Scene:
     scale = float(np.sqrt(np.clip(region.area, _FEWEST_PIXELS, _MOST_PIXELS) / region.area))
     size = [int(np.clip(round(side * scale), 8, 4000)) for side in (region.width, region.height)]
     pixels = np.asarray(picture.resize((size[0], size[1]), Image.Resampling.BICUBIC, region, reducing_gap=3))
-    canvas = canvas_for((size[0], size[1]))
-    scene = Scene(pixels, segment(stretched(pixels, canvas)), region)
+    return Scene(pixels, segment(stretched(pixels, canvas_for((size[0], size[1])))), region)
+
+
+def look_again(scene: Scene) -> Scene:
+    """A sketch is cleaned and a photograph straightened. For any other picture, the glance stands."""
+    pixels, region = scene.pixels, scene.region
+    canvas = canvas_for((pixels.shape[1], pixels.shape[0]))
     # A print has flat paper, so less doubt will do where the paper is not.
     flat = (apart(pixels[::8, ::8], commonest(pixels[::8, ::8])) < 2).mean() > 0.3
     if scene.coarse("sketch").mean() > (0.25 if flat else 0.05) and not has_ruled_fills(pixels):

@@ -20,6 +20,7 @@ from plot2api_jax.recommend.sample_figure import with_samples
 
 if TYPE_CHECKING:
     from plot2api_jax.reading.layout import Layout
+    from plot2api_jax.reading.scene import Scene
     from plot2api_jax.reading.words import Word
 
 # The masks in which each mark shows. Any other is in "field".
@@ -43,6 +44,7 @@ class Sight:
 
     digest: bytes
     picture: Image.Image = dataclasses.field(compare=False)
+    _glance: Future[Scene] | None = dataclasses.field(default=None, compare=False)
     _layout: Future[Layout] | None = dataclasses.field(default=None, compare=False)
     _words: Future[list[Word]] | None = dataclasses.field(default=None, compare=False)
 
@@ -50,9 +52,20 @@ class Sight:
     def layout(self) -> Layout:
         return self.start_layout().result()
 
+    def panel_boxes(self) -> list[tuple[int, ...]]:
+        """Empty for a single plot, which a glance mostly shows without the layout."""
+        glance = self.start_glance().result()
+        from plot2api_jax.reading.layout import shows_one_plot
+
+        return [] if shows_one_plot(glance) or len(self.layout.panels) < 2 else self.layout.boxes()
+
+    def start_glance(self) -> Future[Scene]:
+        """It is taken in a thread, beside the adapter. So are the layout and the words."""
+        self._glance = self._glance or _started(_glance, self.picture)
+        return self._glance
+
     def start_layout(self) -> Future[Layout]:
-        """It is found in a thread, beside the adapter. So are the words."""
-        self._layout = self._layout or _started(_survey, self.picture)
+        self._layout = self._layout or _started(_lay_out, self.start_glance())
         return self._layout
 
     def start_words(self) -> Future[list[Word]]:
@@ -67,10 +80,17 @@ def _started[Result](work: Callable[..., Result], *arguments: Any) -> Future[Res
     return future
 
 
-def _survey(picture: Image.Image) -> Layout:
-    from plot2api_jax.reading.layout import survey  # a lone plot's names need no OpenCV
+def _glance(picture: Image.Image) -> Scene:
+    from plot2api_jax.reading.scene import glance_at  # a lone plot's names need no OpenCV
 
-    return survey(picture)
+    return glance_at(picture)
+
+
+def _lay_out(glance: Future[Scene]) -> Layout:
+    scene = glance.result()
+    from plot2api_jax.reading.layout import lay_out
+
+    return lay_out(scene)
 
 
 def _read(layout: Future[Layout], picture: Image.Image) -> list[Word]:

@@ -201,11 +201,11 @@ class Recommender:
         def answer(box: tuple[int, ...], occlude: bool) -> Answer:
             return self._answer(picture, (box[0], box[1], box[2], box[3]), occlude)
 
-        search = sight.start_layout() if panels and not is_lone_plot(picture) else None
+        search = sight.start_glance() if panels and not is_lone_plot(picture) else None
         whole = answer((0, 0, *picture.size), occlude and not self.adapter.shipped)
         if panels and self.adapter.shipped and catalogue and (whole.message or "").startswith(naming.NOT_SURE):
             whole = naming.perhaps(whole, seconded(whole, sight, catalogue))
-        boxes = sight.layout.boxes() if search and len(search.result().panels) > 1 else []
+        boxes = sight.panel_boxes() if search else []
         parts = [PanelAnswer(**vars(answer(box, False)), box=_fractions(box, picture)) for box in boxes]
         result = naming.shortened(naming.combined(whole, parts, catalogue), top)
         return self._located(result, sight) if occlude else result

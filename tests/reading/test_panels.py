@@ -9,14 +9,17 @@ import pytest
 from matplotlib.figure import Figure
 from PIL import Image
 
-from plot2api_jax.reading.layout import survey
+from plot2api_jax.reading.layout import lay_out, shows_one_plot, survey
+from plot2api_jax.reading.scene import glance_at
 
 X = np.linspace(0, 6, 30)
 FIELD = np.outer(np.sin(X), np.cos(X))
 
 
 def find_panels(picture):
-    boxes = survey(picture.convert("RGB")).boxes()
+    glance = glance_at(picture.convert("RGB"))
+    boxes = lay_out(glance).boxes()
+    assert len(boxes) == 1 or not shows_one_plot(glance)
     return boxes if len(boxes) > 1 else []
 
 
@@ -92,6 +95,24 @@ def test_a_single_plot_is_not_split(draw):
     figure = Figure(layout="constrained")
     draw(figure.subplots())
     assert find_panels(render(figure)) == []
+
+
+@pytest.mark.parametrize("draw", [bars, pie, colour_bar])
+def test_a_glance_is_enough_for_a_plain_plot(draw):
+    figure = Figure(layout="constrained")
+    draw(figure.subplots())
+    assert shows_one_plot(glance_at(render(figure)))
+
+
+@pytest.mark.parametrize("style", ["default", "ggplot"])
+@pytest.mark.parametrize("grid", [{"wspace": 0}, {"wspace": 0.02}, {"wspace": 0.02, "width_ratios": [6, 1]}])
+def test_a_glance_does_not_take_close_panels_for_one(style, grid):
+    with matplotlib.style.context(style):
+        figure = Figure()
+        for ax in figure.subplots(1, 2, sharey=True, gridspec_kw=grid):
+            bars(ax)
+        glance = glance_at(render(figure))
+    assert len(lay_out(glance).panels) == 1 or not shows_one_plot(glance)
 
 
 @pytest.mark.parametrize("style", ["ggplot", "seaborn-v0_8-darkgrid", "fivethirtyeight"])
