@@ -34,6 +34,15 @@ SERIES = (
 )
 
 
+def source(language: str, labels: str, style: str, library: str | None, seed: int, count: int) -> dict:
+    """A generated series, labelled in `labels`, for an adapter in `language`."""
+    series = {"language": labels, "style": style, "count": count, "seed": seed}
+    series |= {"library": library} if library else {}
+    # The unusual kinds have one name in both languages, and non-plots have none.
+    labels_in = language if style in ("unusual", "non-plot") else labels
+    return {"generate": series, "labels_in": labels_in, "validation": 0.04}
+
+
 def get_config(
     language: str = "python", train: str = "", other: str = "", test: str = "", sketches: str = "", scale: float = 1.0
 ) -> ConfigDict:
@@ -47,9 +56,7 @@ def get_config(
     if other:
         sources.append({"folder": other, "repeat": 2, "labels_in": languages["other"]})
     for seed, (labels, style, library, count) in enumerate(SERIES, 1):
-        series = {"language": languages[labels], "style": style, "count": max(1, round(scale * count)), "seed": seed}
-        series |= {"library": library} if library else {}
-        sources.append({"generate": series, "labels_in": languages[labels], "validation": 0.04})
+        sources.append(source(language, languages[labels], style, library, seed, max(1, round(scale * count))))
     config.data.train = tuple(sources)
     if sketches:
         config.data.test += ({"folder": sketches, "labels_in": "python"},)
