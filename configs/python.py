@@ -1,4 +1,4 @@
-"""The first stage of the matplotlib adapter that ships; its card has the second.
+"""The first stage of the matplotlib adapter that ships; its card has the others.
 
     plot2api --config python:train=DIR[,test=DIR][,sketches=DIR] --workdir W
     plot2api export --workdir W --half --out ADAPTER

@@ -1,4 +1,4 @@
-"""The first stage of the ggplot2 adapter that ships; its card has the second. It needs R, to draw its plots.
+"""The first stage of the ggplot2 adapter that ships; its card has the others. It needs R, to draw its plots.
 
     plot2api --config r:train=DIR[,test=DIR] --workdir W
     plot2api export --workdir W --half --out ADAPTER

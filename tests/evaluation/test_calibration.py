@@ -59,8 +59,8 @@ def test_the_floor_turns_away_what_is_unsure_and_hardly_a_plot(adapter):
     assert not answers(easy, np.array([[-4.0, -5, -5, -4, 9]])).any()
 
 
-@pytest.mark.parametrize(("aim", "logit", "threshold"), [("exact", -9, 0.5), ("exact", 3, 0.7), ("f1", -9, 0.7)])
-def test_the_detector_is_even_only_beside_a_floor_and_if_no_non_plot_passes(adapter, aim, logit, threshold):
+@pytest.mark.parametrize(("aim", "logit", "threshold"), [("exact", -9, 0.5), ("exact", 3, 0.5), ("f1", -9, 0.7)])
+def test_the_detector_is_even_only_beside_a_floor(adapter, aim, logit, threshold):
     logits, truth = pictures(0)
     logits[:20], truth[:20] = -9, 0
     logits[0, 4] = logit
