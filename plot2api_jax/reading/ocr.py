@@ -4,12 +4,10 @@ They are run directly: RapidOCR's own pipeline pads each tick label to 320 pixel
 The recogniser runs in 8 bits.
 """
 
-import collections
 import functools
 import importlib.util
 import threading
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -102,22 +100,15 @@ def spell(lines: Sequence[Picture]) -> list[Spelling]:
     """Lines of like length go through together, each padded with its own last column."""
     widths = [int(np.clip(line.shape[1] * _HEIGHT / line.shape[0] * 0.85, 24, _WIDEST)) for line in lines]
     order = sorted(range(len(lines)), key=widths.__getitem__, reverse=True)
-    batches = []
+    found: dict[int, Spelling] = {}
     while order:
         widest = widths[order[0]] + -widths[order[0]] % 8
         batch = [i for i in order if widths[i] > 0.75 * widest - 24][: max(_BATCH_WIDTH // widest, 1)]
         order = order[len(batch) :]
-        batches.append((batch, widest))
-
-    def spelt(batch: list[int], widest: int) -> dict[int, Spelling]:
         scaled = (cv2.resize(lines[i], (widths[i], _HEIGHT), interpolation=cv2.INTER_CUBIC) for i in batch)
         padded = [cv2.copyMakeBorder(line, 0, 0, 0, widest - line.shape[1], cv2.BORDER_REPLICATE) for line in scaled]
-        chances = _run("rec", np.stack(padded))
-        return {i: _decode(each, widest / widths[i]) for i, each in zip(batch, chances, strict=True)}
-
-    # One batch's layers are too small to keep a second core busy.
-    with ThreadPoolExecutor(2) as pool:
-        found = collections.ChainMap(*pool.map(lambda pair: spelt(*pair), batches))
+        for i, chances in zip(batch, _run("rec", np.stack(padded)), strict=True):
+            found[i] = _decode(chances, widest / widths[i])
     return [found[i] for i in range(len(lines))]
 
 
