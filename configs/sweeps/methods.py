@@ -4,7 +4,7 @@
     plot2api sweep --config methods:train=DIR,test=DIR,sketches=DIR[,simulated=SIMULATED][,pixels=160][,epochs=10]
 
 With `simulated`, each method is also trained on those sketches alone and scored on `sketches`, as Plot-Adapter trains
-and scores on HDpy-13. It has not been run at this size; `docs/papers.md` has what it costs.
+and scores on HDpy-13. It has not been run to its end; `docs/papers.md` has what it costs.
 """
 
 from plot2api_jax.configs import paper
