@@ -16,8 +16,8 @@ Weights = Float[np.ndarray, " pictures"]
 # Priors, in units of pictures, so that a class with two validation pictures stays near where training left it.
 _BIAS_PRIOR, _SCALE_PRIOR, _THRESHOLD_PRIOR, _EXACT_PRIOR = 3.0, 3.0, 0.1, 10.0
 _CANDIDATES, _EXACT_CANDIDATES = np.arange(20, 81, 5) / 100, np.arange(20, 96, 5) / 100
-# Users bring other kinds of non-plots than validation has, so the plot detector's threshold starts high, or at even odds
-# where a floor backs it up. It is then lowered until it turns away at most this share of validation plots.
+# Users bring other kinds of non-plots than validation has, so the plot detector's threshold starts high, or at even
+# odds where a floor backs it up. It is then lowered until it turns away at most this share of validation plots.
 _PLOT_THRESHOLD, _PLOTS_REFUSED = 0.7, 0.005
 # The floor is as high as it can be while it leaves at most this share of validation plots without an answer. Users'
 # pictures are less familiar than those, and several times as many of them fall below it.
