@@ -2,7 +2,7 @@
 
     plot2api --config further:language=python,train=DIR,other=DIR[,test=DIR][,sketches=DIR] --workdir W
 
-The arguments are those of `large`. It starts from the adapter that ships now, which has had this stage already.
+The arguments are those of `large`, without `scale`. It starts from the adapter that ships, which has had this stage.
 """
 
 from ml_collections import ConfigDict
