@@ -49,6 +49,25 @@ def test_messy_figures_run(tmp_path):
     assert {seed: result["error"] for seed, result in zip(SEEDS, results, strict=True) if "error" in result} == {}
 
 
+def test_a_linear_second_axis_has_even_breaks_beside_a_log_one(tmp_path):
+    first = Series(mark="line", data=Table(place=[1, 2, 3], value=[1, 30, 1000]))
+    second = Series(mark="line", second_axis=True, data=Table(place=[1, 2, 3], value=[0, 25, 40]))
+    script = write(Figure(panels=[Panel(series=[first, second], y=Axis(scale="log"), y2=Axis())]), "ggplot2")
+    check = """
+    second <- ggplot_build(last_plot())$layout$panel_params[[1]]$y.sec
+    stopifnot(identical(second$get_labels(), c("0", "10", "20", "30", "40")))
+    last_plot()
+    """
+    assert "error" not in run([script + check], tmp_path, only_run=True)[0]
+
+
+def test_a_line_far_past_the_rim_of_a_polar_plot_ends_there(tmp_path):
+    line = Series(mark="line", data=Table(place=[0, 90, 180], value=[1, 3, 5e12]))
+    script = write(Figure(panels=[Panel(series=[line], projection="polar", y=Axis(limits=(0, 5)))]), "ggplot2")
+    check = "stopifnot(layer_data(last_plot())$y == c(1, 3, 5)); last_plot()"
+    assert "error" not in run([script + check], tmp_path, only_run=True)[0]
+
+
 def test_labels_of_lying_groups_stand_at_their_bars(tmp_path):
     def grouped(places, scale):
         tables = [Table(place=places, value=values) for values in ([3, 4, 5], [6, None, 8])]

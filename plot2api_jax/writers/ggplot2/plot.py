@@ -191,7 +191,11 @@ class Plot:
         else:
             ticks = {"breaks": Raw("seq(0, 315, by = 45)")} | x.ticks()
             around = call("scale_x_continuous", limits=[0, 360], **ticks, oob=keep)
-        radial = {"limits": y.limits(), "oob": keep, "expand": None} if y.axis.limits and not y.levels else {}
+        # R bends a line in short steps, and runs out of memory on one that goes very far past the rim.
+        low, high = y.ends
+        far = not y.log and any(abs(end - low) > 100 * (high - low) for end in y.marks or ())
+        beyond = Raw("scales::oob_squish") if far else keep
+        radial = {"limits": y.limits(), "oob": beyond, "expand": None} if y.axis.limits and not y.levels else {}
         centre = call("expand_limits", y=0 if y.axis.scale == "linear" and not y.axis.limits and sites else None)
         coordinates: Any = call("coord_polar", **_turn(start, panel.clockwise), clip="off")
         if sites and all(curves.is_radar(site) for site in sites) and not panel.references:

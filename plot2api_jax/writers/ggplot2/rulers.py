@@ -174,8 +174,8 @@ class SecondRuler(Ruler):
         back = plus("log10(.)" if self.first.log else ".", -self.shift)
         formula = back if self.slope == 1 else f"{grouped(back)} / {number(self.slope)}"
         ticks = {"breaks": literal(self.axis.ticks) if self.axis.ticks else None}
-        if self.log and not self.axis.ticks:
-            ticks["breaks"] = Raw("scales::breaks_log()")
+        if (self.log or self.first.log) and not self.axis.ticks:  # or it would take the first axis's kind of breaks
+            ticks["breaks"] = Raw(f"scales::breaks_{'log' if self.log else 'extended'}()")
         labels = formatter(self.axis.tick_format) if self.axis.tick_format else None
         formula = f"~ 10^({formula})" if self.log else f"~ {formula}"
         return call("sec_axis", Raw(formula), name=self.axis.label or None, **ticks, labels=labels)
