@@ -21,14 +21,15 @@ from plot2api_jax import Recommender
 from plot2api_jax.cli.options import add_adapter_options
 from plot2api_jax.folders import Example, read_folder
 from plot2api_jax.images import Box, read_image
-from plot2api_jax.reading.layout import survey
+from plot2api_jax.reading.layout import lay_out
+from plot2api_jax.reading.scene import glance_at
 from plot2api_jax.recommend.result import Answer
 
 CENTRES = [(0.25, 0.25), (0.75, 0.25), (0.25, 0.75), (0.75, 0.75)]
 
 
 def find_panels(picture: Image.Image) -> list[tuple[int, ...]]:
-    boxes = survey(picture).boxes()
+    boxes = lay_out(glance_at(picture)).boxes()
     return boxes if len(boxes) > 1 else []
 
 

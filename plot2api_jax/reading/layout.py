@@ -4,12 +4,11 @@ import dataclasses
 import math
 
 import numpy as np
-from PIL import Image
 
 from plot2api_jax.reading.boxes import Box, blobs, bulk
 from plot2api_jax.reading.failing import or_without
 from plot2api_jax.reading.panels import Frame, find_frames, territory
-from plot2api_jax.reading.scene import Scene, glance_at, look_again
+from plot2api_jax.reading.scene import Scene, look_again
 
 _FAINTEST, _WALL = 0.35, 0.2  # chances, of a plot area and of a wall; both below those that `find_areas` acts on
 _SPECK, _LEAST_AREA = 0.002, 0.2  # of the scene
@@ -31,10 +30,6 @@ class Layout:
         """Each panel with its words, in the picture's pixels."""
         boxes = (self.scene.in_picture(territory(frame, self.frames, self.scene)) for frame in self.panels)
         return [(*map(math.floor, box[:2]), *(math.ceil(edge - 1e-6) for edge in box[2:])) for box in boxes]
-
-
-def survey(picture: Image.Image) -> Layout:
-    return lay_out(glance_at(picture))
 
 
 def shows_one_plot(glance: Scene) -> bool:

@@ -9,7 +9,7 @@ import pytest
 from matplotlib.figure import Figure
 from PIL import Image
 
-from plot2api_jax.reading.layout import lay_out, shows_one_plot, survey
+from plot2api_jax.reading.layout import lay_out, shows_one_plot
 from plot2api_jax.reading.scene import glance_at
 
 X = np.linspace(0, 6, 30)
@@ -170,7 +170,7 @@ def test_panels_of_any_picture_lie_inside_it(seed):
     pixels = np.full((height, width), 255, np.uint8)
     for y, x in rng.integers(3, size=(5, 2)):
         pixels[y * height // 3 + 9 :, x * width // 3 + 9 :][: height // 4, : width // 4] = rng.integers(200)
-    boxes = survey(Image.fromarray(pixels).convert("RGB")).boxes()
+    boxes = lay_out(glance_at(Image.fromarray(pixels).convert("RGB"))).boxes()
     assert boxes and all(
         0 <= left < right <= width and 0 <= top < bottom <= height for left, top, right, bottom in boxes
     )
