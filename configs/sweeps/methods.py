@@ -4,7 +4,7 @@
     plot2api sweep --config methods:train=DIR,test=DIR,sketches=DIR[,simulated=SIMULATED][,pixels=160][,epochs=10]
 
 With `simulated`, each method is also trained on those sketches alone and scored on `sketches`, as Plot-Adapter trains
-and scores on HDpy-13. It has not been run to its end; `docs/papers.md` has what it costs.
+and scores on HDpy-13. `docs/papers.md` has what it costs.
 """
 
 from plot2api_jax.configs import paper
@@ -37,8 +37,8 @@ def get_config(
         protocols.append((simulated, {"sketches, from simulated": (1, "core_map")}))
     return {
         "title": "Tuning methods on ViT-S",
-        "note": f"core_map, with the tuned recipe: {epochs} epochs at {pixels} pixels. The first two columns learnt "
-        "from plots.",
+        "note": f"core_map, with the tuned recipe: {epochs} epoch{'s' * (epochs != '1')} at {pixels} pixels. The first "
+        "two columns learnt from plots.",
         "seeds": 3,
         "baseline": "AdaptFormer-64",
         "runs": [

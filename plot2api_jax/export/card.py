@@ -88,7 +88,7 @@ def figure_text(result: dict, key: str) -> str:
 
 def interval_text(interval: Sequence[float] | None) -> str:
     """Nothing for an interval of no width: a flawless ranking stays so in every resample, which proves no certainty."""
-    ends = [f"{end:.1f}" for end in interval or ()]
+    ends = [f"{end:z.1f}" for end in interval or ()]
     return f"({' to '.join(ends)})" if len(set(ends)) > 1 else ""
 
 

@@ -61,7 +61,7 @@ class Cell:
         gain, interval = self.mean - other.mean, None
         if all(len(cell.resamples) == len(cell.values) for cell in (self, other)) and self.pictures == other.pictures:
             interval = centred_interval(gain, np.mean(self.resamples, 0) - np.mean(other.resamples, 0))
-        return f"{gain:+.1f} {interval_text(interval)}".rstrip()
+        return f"{gain:+z.1f} {interval_text(interval)}".rstrip()
 
 
 class Table:
